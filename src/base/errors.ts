@@ -1,0 +1,30 @@
+/** What went wrong, for programs. The message is for people and may change. */
+export type InputErrorCode =
+  | 'usage'
+  | 'unreadable-file'
+  | 'unwritable-file'
+  | 'malformed-file'
+  | 'missing-column'
+  | 'ambiguous'
+  | 'bad-value'
+  | 'several-labels'
+  | 'over-limit'
+  | 'too-little-data'
+  | 'bad-model'
+  | 'bad-audit'
+  | 'bad-encoder'
+  | 'encoder-unavailable';
+
+/** A problem that the user can mend. The message names the cause and the value, then the next step. */
+export class InputError extends Error {
+  override readonly name = 'InputError';
+
+  constructor(
+    readonly code: InputErrorCode,
+    problem: string,
+    readonly nextStep: string,
+    options?: ErrorOptions,
+  ) {
+    super(`${problem} ${nextStep}`, options);
+  }
+}

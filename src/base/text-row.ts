@@ -1,0 +1,35 @@
+/** What a model said about a text. Many teams log no more than the class and its confidence. */
+export interface LoggedPrediction {
+  prediction: string;
+  /** From 0 to 1. */
+  confidence?: number;
+  /** By class name, each from 0 to 1. */
+  scores?: Record<string, number>;
+}
+
+/** One record of a user's file or array, after its columns have been recognised. */
+export interface TextRow {
+  /** The record's own id, or its position among the records, from 1. */
+  id: string;
+  /** Where a person would look for it: the row of a sheet, the line of a file or the place in an array. */
+  line: number;
+  /** Empty when the record has none. */
+  text: string;
+  /** Trimmed, with `5.0` written as `5`. Compare labels through `classKey`. */
+  label?: string;
+  /** Milliseconds since 1970, in UTC. */
+  time?: number;
+  language?: string;
+  logged?: LoggedPrediction;
+  /** Every other column. */
+  metadata: Record<string, unknown>;
+}
+
+/** Rows that can be read any number of times, in the same order, without holding them all. */
+export interface RowSource {
+  /** For messages: the path as given, `standard input`, or the name given to an array. */
+  readonly name: string;
+  /** What the reader left out or assumed. Complete once the rows have been read to the end. */
+  readonly notes: readonly string[];
+  chunks(): AsyncIterable<TextRow[]>;
+}
