@@ -1,0 +1,113 @@
+import type { Architecture } from './architecture.js';
+import type { Checkpoint } from './checkpoint.js';
+import { OnnxGraph } from './onnx-graph.js';
+import { quantise } from './quantise.js';
+import type { StoredTensor, TensorReader } from './safetensors.js';
+import type { Affine, LayerWeights } from './weights.js';
+
+/** Token states as bytes, each token with a scale of its own so that no text depends on its batch. */
+interface QuantisedStates {
+  bytes: string;
+  scales: string;
+}
+
+/**
+ * The ONNX model for layers `from` up to but not including `to`, counted from 0.
+ * It takes and gives states of texts by tokens by width; the first segment takes summed embeddings.
+ * There is no padding, so the texts of one batch have one length.
+ */
+export function segmentGraph(
+  checkpoint: Checkpoint,
+  reader: TensorReader,
+  from: number,
+  to: number,
+): Uint8Array {
+  const builder = new SegmentBuilder(checkpoint.architecture, reader);
+  let states = from === 0 ? builder.norm('states', checkpoint.weights.embeddingNorm) : 'states';
+  for (const layer of checkpoint.weights.layers.slice(from, to)) states = builder.layer(states, layer);
+  return builder.graph.toBytes(['states'], states);
+}
+
+class SegmentBuilder {
+  readonly graph = new OnnxGraph();
+  readonly #architecture: Architecture;
+  readonly #reader: TensorReader;
+  readonly #byteZero = this.graph.constant(Uint8Array.of(128), []);
+
+  constructor(architecture: Architecture, reader: TensorReader) {
+    this.#architecture = architecture;
+    this.#reader = reader;
+  }
+
+  norm(states: string, { weight, bias }: Affine): string {
+    const epsilon = { real: this.#architecture.epsilon };
+    return this.graph.op('LayerNormalization', [states, this.#floats(weight), this.#floats(bias)], {
+      epsilon,
+    });
+  }
+
+  layer(states: string, layer: LayerWeights): string {
+    const attended = this.#addAndNorm(
+      states,
+      this.#attend(states, layer),
+      layer.attended,
+      layer.attentionNorm,
+    );
+    const expanded = this.#activate(this.#product(this.#quantise(attended), layer.expand), layer.expand);
+    return this.#addAndNorm(attended, expanded, layer.contract, layer.outputNorm);
+  }
+
+  #attend(states: string, { query, key, value }: LayerWeights): string {
+    const quantised = this.#quantise(states);
+    const parts = [query, key, value];
+    const biases = Float32Array.from(parts.flatMap(({ bias }) => [...this.#reader.whole(bias)]));
+    const inputs = [...parts.map((part) => this.#product(quantised, part)), this.graph.constant(biases)];
+    return this.graph.fusedOp('MultiHeadAttention', inputs, { num_heads: this.#architecture.heads });
+  }
+
+  #activate(states: string, { bias }: Affine): string {
+    const { activation } = this.#architecture;
+    const inputs = [states, this.#floats(bias)];
+    if (activation === 'relu') return this.graph.op('Relu', [this.graph.op('Add', inputs)]);
+    return this.graph.fusedOp(activation === 'gelu' ? 'BiasGelu' : 'FastGelu', inputs);
+  }
+
+  #addAndNorm(residual: string, states: string, linear: Affine, norm: Affine): string {
+    const product = this.#product(this.#quantise(states), linear);
+    const constants = [norm.weight, norm.bias, linear.bias].map((tensor) => this.#floats(tensor));
+    const epsilon = { real: this.#architecture.epsilon };
+    return this.graph.fusedOp('SkipLayerNormalization', [product, residual, ...constants], { epsilon });
+  }
+
+  #quantise(states: string): QuantisedStates {
+    const { graph } = this;
+    const highest = graph.op('ReduceMax', [states], { axes: [2] });
+    const lowest = graph.op('ReduceMin', [states], { axes: [2] });
+    const largest = graph.op('Max', [highest, graph.op('Neg', [lowest]), this.#number(1e-12)]);
+    const scales = graph.op('Div', [largest, this.#number(127)]);
+    // QuantizeLinear takes scales along one axis only, so texts and tokens are flattened into one.
+    const flatScales = graph.op('Reshape', [scales, graph.constant(BigInt64Array.of(-1n))]);
+    const zeros = graph.op('Expand', [this.#byteZero, graph.op('Shape', [flatScales])]);
+    const tokens = graph.op('Flatten', [states], { axis: 2 });
+    const bytes = graph.op('QuantizeLinear', [tokens, flatScales, zeros], { axis: 0 });
+    return { bytes: graph.op('Reshape', [bytes, graph.op('Shape', [states])]), scales };
+  }
+
+  /** Leaves out the bias, which the fused operator that follows adds. */
+  #product(states: QuantisedStates, { weight }: Affine): string {
+    const { graph } = this;
+    const [outputs, inputs] = weight.shape;
+    const { values, scales } = quantise(this.#reader.whole(weight), outputs, inputs);
+    const matrix = graph.constant(values, [inputs, outputs]);
+    const operands = [states.bytes, matrix, this.#number(1), graph.constant(scales), this.#byteZero];
+    return graph.op('Mul', [graph.fusedOp('MatMulIntegerToFloat', operands), states.scales]);
+  }
+
+  #floats(tensor: StoredTensor): string {
+    return this.graph.constant(this.#reader.whole(tensor));
+  }
+
+  #number(value: number): string {
+    return this.graph.constant(Float32Array.of(value), []);
+  }
+}

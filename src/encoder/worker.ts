@@ -1,0 +1,38 @@
+import { parentPort, workerData } from 'node:worker_threads';
+import type { Multiply } from '../stats/matrix.js';
+import type { Checkpoint } from './checkpoint.js';
+import { type ForwardPass, loadForwardPass } from './forward-pass.js';
+import { loadMatrixProduct } from './matrix-product.js';
+import { loadRuntime, type RuntimeName, type RuntimeSettings } from './runtime.js';
+
+export interface WorkerSettings extends RuntimeSettings {
+  checkpoint: Checkpoint;
+  graphFolder: string;
+}
+
+export interface Jobs {
+  runtimeName(): Promise<RuntimeName>;
+  forward: ForwardPass;
+  multiply: Multiply;
+}
+
+export type Request = { job: keyof Jobs; args: unknown[] };
+export type Reply = { result: unknown } | { error: unknown };
+
+const settings: WorkerSettings = workerData;
+const runtime = await loadRuntime(settings);
+const jobs: Jobs = {
+  runtimeName: async () => runtime.name,
+  forward: await loadForwardPass(runtime, settings.checkpoint, settings.graphFolder),
+  multiply: await loadMatrixProduct(runtime),
+};
+
+parentPort?.on('message', async ({ job, args }: Request) => {
+  let reply: Reply;
+  try {
+    reply = { result: await Reflect.apply(jobs[job], undefined, args) };
+  } catch (error) {
+    reply = { error };
+  }
+  parentPort?.postMessage(reply);
+});
