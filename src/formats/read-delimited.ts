@@ -1,0 +1,74 @@
+import { InputError } from '../base/errors.js';
+import { type DelimitedRow, type Dialect, splitRows, type TableGuess } from './dialect.js';
+import { unguardFormula } from './formula-guard.js';
+import { LIMITS, recordTooLong } from './limits.js';
+import { detached, type RawRecord, type Reading } from './records.js';
+import { shown } from './shown.js';
+import { isEmptyRow, Table } from './table.js';
+
+/** CSV and its relatives. */
+export async function* readDelimited(
+  texts: AsyncIterable<string>,
+  { dialect, header, top }: TableGuess,
+  reading: Reading,
+): AsyncGenerator<RawRecord[]> {
+  const table = header && new Table(header, top, reading);
+  for await (const rows of delimitedRows(texts, dialect, reading)) {
+    const records: RawRecord[] = [];
+    for (const row of rows) {
+      if (row.badQuotes) throw badQuotes(row, dialect, reading);
+      if (isEmptyRow(row)) continue;
+      if (!table) throw noHeader(reading);
+      if (row.line <= header.line) continue;
+      const { cells } = row;
+      if (cells.length !== table.width && isRagged(cells, table.width, header.cells.length)) {
+        throw ragged(row, table.width, dialect, reading);
+      }
+      for (let index = 0; index < cells.length; index++)
+        cells[index] = detached(unguardFormula(cells[index]));
+      const record = table.record(row);
+      if (record) records.push(record);
+    }
+    yield records;
+  }
+}
+
+async function* delimitedRows(texts: AsyncIterable<string>, dialect: Dialect, { name }: Reading) {
+  let rest = '';
+  let line = 1;
+  for await (const text of texts) {
+    const split = splitRows(rest + text, dialect, line, false);
+    ({ rest, line } = split);
+    yield split.rows;
+    if (rest.length > LIMITS.recordCharacters) throw recordTooLong(`${name}, line ${line},`);
+  }
+  yield splitRows(rest, dialect, line, true).rows;
+}
+
+function isRagged(cells: readonly string[], named: number, all: number): boolean {
+  return cells.length < named || cells.slice(all).some((cell) => cell.trim() !== '');
+}
+
+function ragged({ line, cells }: DelimitedRow, width: number, { delimiter }: Dialect, { name }: Reading) {
+  return new InputError(
+    'malformed-file',
+    `${name}, line ${line}, has ${cells.length} ${cells.length === 1 ? 'field' : 'fields'} where the header has ${width}: ${shown(cells.join(delimiter))}.`,
+    'Mend or remove that row. A text that holds the separator or a line break needs double quotes around it.',
+  );
+}
+
+function badQuotes({ line }: DelimitedRow, { delimiter }: Dialect, { name }: Reading) {
+  return new InputError(
+    'malformed-file',
+    `${name}, line ${line}, has a quote that is not closed where its field ends.`,
+    `Close it, and double any quote inside a text ("")${delimiter === '\t' ? ', or pass --literal-quotes' : ''}.`,
+  );
+}
+
+function noHeader({ name }: Reading) {
+  return new InputError(
+    'malformed-file',
+    `${name} has no header row near its start.`,
+    'Begin the file with a row of column names, such as "text,label".',
+  );
+}
