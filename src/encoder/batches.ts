@@ -3,8 +3,8 @@ export interface TokenisedText {
   ids: number[];
 }
 
-/** Large enough for efficient products, and small enough that a layer's states stay in the processor's cache. */
-const BATCH_TOKENS = 512;
+/** A batch closes once it has this many tokens. Larger ones take more memory and are no faster. */
+const BATCH_TOKENS = 256;
 
 /**
  * Groups texts of exactly one length. Padding would waste arithmetic, and would change how attention's

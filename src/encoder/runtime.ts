@@ -37,7 +37,7 @@ export async function loadRuntime({ allowNative, threads }: RuntimeSettings): Pr
     intraOpNumThreads: threads,
     // The graphs come fused.
     graphOptimizationLevel: 'basic',
-    enableCpuMemArena: false,
+    // A pattern is kept for each shape, and batches come in hundreds of shapes.
     enableMemPattern: false,
     logSeverityLevel: 3,
     extra: { session: { intra_op: { allow_spinning: '0' } } },

@@ -74,9 +74,9 @@ class SegmentBuilder {
 
   #addAndNorm(residual: string, states: string, linear: Affine, norm: Affine): string {
     const product = this.#product(this.#quantise(states), linear);
-    const constants = [norm.weight, norm.bias, linear.bias].map((tensor) => this.#floats(tensor));
-    const epsilon = { real: this.#architecture.epsilon };
-    return this.graph.fusedOp('SkipLayerNormalization', [product, residual, ...constants], { epsilon });
+    // Three plain operators take a fraction of the time of the runtime's SkipLayerNormalization.
+    const biased = this.graph.op('Add', [product, this.#floats(linear.bias)]);
+    return this.norm(this.graph.op('Add', [biased, residual]), norm);
   }
 
   #quantise(states: string): QuantisedStates {
@@ -93,7 +93,7 @@ class SegmentBuilder {
     return { bytes: graph.op('Reshape', [bytes, graph.op('Shape', [states])]), scales };
   }
 
-  /** Leaves out the bias, which the fused operator that follows adds. */
+  /** Leaves out the bias, which is added by what follows. */
   #product(states: QuantisedStates, { weight }: Affine): string {
     const { graph } = this;
     const [outputs, inputs] = weight.shape;

@@ -6,6 +6,8 @@ import type { Jobs, Reply, Request, WorkerSettings } from './worker.js';
 /** Two batches side by side use two cores better than two threads on one, but each worker holds the weights. */
 const MAX_WORKERS = 2;
 const MAX_THREADS_PER_WORKER = 4;
+/** A small nursery is swept often, which frees the large arrays of finished batches before they pile up. */
+const WORKER_LIMITS = { maxYoungGenerationSizeMb: 1 };
 
 interface Waiting {
   resolve(result: unknown): void;
@@ -56,7 +58,7 @@ export class WorkerPool {
   #start(workerData: WorkerSettings): Worker {
     const script = createRequire(import.meta.url).resolve('#encoder-worker');
     // Flags meant for the parent, such as --input-type, can stop a worker from starting.
-    const worker = new Worker(script, { workerData, execArgv: [] });
+    const worker = new Worker(script, { workerData, execArgv: [], resourceLimits: WORKER_LIMITS });
     worker.on('message', (reply: Reply) => {
       const waiting = this.#release(worker);
       if ('error' in reply) waiting?.reject(reply.error);
