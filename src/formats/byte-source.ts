@@ -9,7 +9,9 @@ import { createGunzip } from 'node:zlib';
 import { InputError } from '../base/errors.js';
 import { reasonOf } from './shown.js';
 
-const BLOCK_BYTES = 256 * 1024;
+const READ_BYTES = 1024 * 1024;
+// The text of a larger block would be a large object to V8, which costs far more to collect.
+const BLOCK_BYTES = 48 * 1024;
 
 /** Bytes that can be read again, from any position. */
 export interface ByteSource {
@@ -83,8 +85,9 @@ export async function spool(stream: AsyncIterable<Uint8Array | string>): Promise
 }
 
 export async function* blocksOf(source: ByteSource): AsyncGenerator<Buffer> {
-  for (let start = 0; start < source.size; start += BLOCK_BYTES) {
-    yield await source.slice(start, Math.min(source.size, start + BLOCK_BYTES));
+  for (let start = 0; start < source.size; start += READ_BYTES) {
+    const bytes = await source.slice(start, Math.min(source.size, start + READ_BYTES));
+    for (let at = 0; at < bytes.length; at += BLOCK_BYTES) yield bytes.subarray(at, at + BLOCK_BYTES);
   }
 }
 

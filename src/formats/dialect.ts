@@ -18,7 +18,7 @@ export interface TableGuess {
   dialect: Dialect;
   /** The first rows that are not empty. */
   top: DelimitedRow[];
-  header: TableRow | undefined;
+  header: DelimitedRow | undefined;
   namesText: boolean;
   /** The share of the rows below the header that fit it. */
   fit: number;
@@ -71,7 +71,7 @@ export function guessTable(
 function merit({ dialect, header, namesText, fit }: TableGuess): number {
   const hasColumns = (header?.cells.length ?? 0) > 1;
   // A file of one column is read with a plain separator, so that a stray one is reported.
-  if (!hasColumns) return dialect.delimiter.length > 1 || !dialect.quoted ? -1 : Number(namesText) * 3;
+  if (!hasColumns) return dialect.delimiter.length > 1 ? -1 : Number(namesText) * 3;
   return Number(namesText) * 4 + 1 + fit;
 }
 

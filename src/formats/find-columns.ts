@@ -37,6 +37,7 @@ export function findColumns(names: readonly string[], reading: Reading, labels: 
     if (option === undefined) continue;
     // A batch has our column names, whatever the files that it was drawn from call theirs.
     const column = isBatch ? usualColumn(role, names, reading) : namedColumn(role, option, names, reading);
+    reading.note(role, undefined);
     if (column !== undefined || isBatch || namesIn(option).includes('none')) take(role, column);
     else if (isOurs) take(role, standIn(role, option, names, reading));
     else if (role === 'label' && labels === 'optional' && !keys.has('label')) {

@@ -59,11 +59,17 @@ export class JsonCursor {
   }
 
   async #readMore(): Promise<boolean> {
-    const next = await this.#texts.next();
-    if (next.done) return false;
-    this.#text = this.#text.slice(this.#at) + next.value;
+    let text = this.#text.slice(this.#at);
+    const unfinished = text.length;
+    // An unfinished value is scanned again from its start, so doubling it keeps the work linear.
+    while (text.length <= 2 * unfinished && text.length <= LIMITS.recordCharacters) {
+      const next = await this.#texts.next();
+      if (next.done) break;
+      text += next.value;
+    }
+    this.#text = text;
     this.#at = 0;
-    return true;
+    return text.length > unfinished;
   }
 }
 

@@ -22,7 +22,7 @@ export function openRows(
 ): RowSource {
   const name =
     typeof input !== 'string' ? (use.name ?? 'the array') : input === '-' ? 'standard input' : input;
-  const notes = new Map<string, string>();
+  const notes = new Map<string, string | undefined>();
   const reading: Reading = { name: printable(name), options, note: (topic, text) => notes.set(topic, text) };
   const open = async () => {
     const source = typeof input === 'string' ? await openFile(input, reading) : openArray(input, reading);
@@ -32,7 +32,7 @@ export function openRows(
   return {
     name,
     get notes() {
-      return [...notes.values()];
+      return [...notes.values()].filter((note) => note !== undefined);
     },
     async *chunks() {
       reader ??= open();

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { nameKey } from './column-names.js';
 import { decodeText, notText } from './decode-text.js';
 import { guessTable, type TableGuess } from './dialect.js';
 import { endOfValue } from './json-cursor.js';
@@ -50,8 +51,8 @@ export async function openText(
       chunks: () => readJson(texts(), layout === 'sequence', reading),
     };
   }
-  if (!format && /^\s*(.*[ \t])?__label__/.test(head)) return lines('fasttext');
   const guess = guessTable(head, isWhole, format === 'tsv', options);
+  if (!format && !guess.namesText && /(^|\s)__label__\S/.test(head)) return lines('fasttext');
   if (format || isTable(guess)) {
     return { unit: 'line', fixedColumns: true, chunks: () => readDelimited(texts(), guess, reading) };
   }
@@ -106,7 +107,7 @@ function jsonLayout(head: string, saysLines: boolean, { name, options }: Reading
 /** Sentences have commas too, so without a known column name a table must be regular and terse. */
 function isTable({ dialect, top, header, namesText, fit }: TableGuess): boolean {
   if (!header) return false;
-  if (header.cells.length === 1) return namesText && header === top[0] && fit === 1;
-  if (namesText) return header === top[0] || fit > 0.5;
+  if (header.cells.length === 1) return header === top[0] && nameKey(header.cells[0]) === 'text';
+  if (namesText) return fit > 0.5 || (header === top[0] && !header.cells[1].startsWith(' '));
   return fit === 1 && top.length > 1 && dialect.delimiter.length === 1;
 }

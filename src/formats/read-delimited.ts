@@ -1,8 +1,8 @@
 import { InputError } from '../base/errors.js';
 import { type DelimitedRow, type Dialect, splitRows, type TableGuess } from './dialect.js';
 import { unguardFormula } from './formula-guard.js';
-import { LIMITS, recordTooLong } from './limits.js';
-import { detached, type RawRecord, type Reading } from './records.js';
+import { LIMITS, recordTooLong, tooManyColumns } from './limits.js';
+import { detached, isBlank, type RawRecord, type Reading } from './records.js';
 import { shown } from './shown.js';
 import { isEmptyRow, Table } from './table.js';
 
@@ -13,19 +13,27 @@ export async function* readDelimited(
   reading: Reading,
 ): AsyncGenerator<RawRecord[]> {
   const table = header && new Table(header, top, reading);
+  const names = header?.cells ?? [];
+  // Some exports end every row but the header with a separator.
+  const rowsEndBlank = top.every(
+    ({ line, cells }) => line <= (header?.line ?? 0) || cells.length > names.length,
+  );
+  const isSpaced = names.length > 1 && names.slice(1).every((name) => name.startsWith(' '));
   for await (const rows of delimitedRows(texts, dialect, reading)) {
     const records: RawRecord[] = [];
     for (const row of rows) {
       if (row.badQuotes) throw badQuotes(row, dialect, reading);
       if (isEmptyRow(row)) continue;
-      if (!table) throw noHeader(reading);
+      if (!table) throw row.cells.length > LIMITS.columns ? tooManyColumns(reading.name) : noHeader(reading);
       if (row.line <= header.line) continue;
       const { cells } = row;
-      if (cells.length !== table.width && isRagged(cells, table.width, header.cells.length)) {
-        throw ragged(row, table.width, dialect, reading);
+      const hasExtra =
+        cells.length > names.length && !(rowsEndBlank && cells.slice(names.length).every(isBlank));
+      if (cells.length < table.width || hasExtra) throw ragged(row, table.width, dialect, reading);
+      for (let index = 0; index < cells.length; index++) {
+        const cell = isSpaced && index > 0 ? cells[index].replace(/^ /, '') : cells[index];
+        cells[index] = detached(unguardFormula(cell));
       }
-      for (let index = 0; index < cells.length; index++)
-        cells[index] = detached(unguardFormula(cells[index]));
       const record = table.record(row);
       if (record) records.push(record);
     }
@@ -36,17 +44,18 @@ export async function* readDelimited(
 async function* delimitedRows(texts: AsyncIterable<string>, dialect: Dialect, { name }: Reading) {
   let rest = '';
   let line = 1;
+  let unfinished = 0;
   for await (const text of texts) {
-    const split = splitRows(rest + text, dialect, line, false);
+    rest += text;
+    // An unfinished row is parsed again from its start, so waiting until it doubles keeps the work linear.
+    if (rest.length < 2 * unfinished && rest.length <= LIMITS.recordCharacters) continue;
+    const split = splitRows(rest, dialect, line, false);
     ({ rest, line } = split);
+    unfinished = rest.length;
     yield split.rows;
-    if (rest.length > LIMITS.recordCharacters) throw recordTooLong(`${name}, line ${line},`);
+    if (unfinished > LIMITS.recordCharacters) throw recordTooLong(`${name}, line ${line},`);
   }
   yield splitRows(rest, dialect, line, true).rows;
-}
-
-function isRagged(cells: readonly string[], named: number, all: number): boolean {
-  return cells.length < named || cells.slice(all).some((cell) => cell.trim() !== '');
 }
 
 function ragged({ line, cells }: DelimitedRow, width: number, { delimiter }: Dialect, { name }: Reading) {

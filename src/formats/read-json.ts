@@ -3,10 +3,9 @@ import { namesIn, plainName, roleOf } from './column-names.js';
 import { JsonCursor } from './json-cursor.js';
 import { valuesOf } from './parse-json.js';
 import type { ReadOptions } from './read-options.js';
-import { CHUNK_ROWS, isValues, type RawRecord, type Reading } from './records.js';
+import { CHUNK_CHARACTERS, CHUNK_ROWS, isValues, type RawRecord, type Reading } from './records.js';
 import { shown, shownList } from './shown.js';
 
-const CHUNK_CHARACTERS = 1_000_000;
 const USUAL_KEYS = /^(data|rows|records|items|examples|results|texts|reviews)$/i;
 
 interface Item {

@@ -18,7 +18,7 @@ export async function* readLines(
   let line = 0;
   const place = () => `${name}, line ${line},`;
   const valuesOfLine = (text: string): Values | undefined => {
-    if (format === 'text') return { [textColumn]: detached(text) };
+    if (format === 'text') return { [textColumn]: detached(text.trim()) };
     // Joining files leaves their byte-order marks at the start of a line.
     if (format === 'jsonl') return valuesOf(parseJson(text.trimStart(), place), textColumn, place);
     const labels = Array.from(text.matchAll(FASTTEXT_LABEL), (match) => detached(match[1]));

@@ -21,11 +21,12 @@ export interface Reading {
   /** Safe to print. */
   name: string;
   options: ReadOptions;
-  /** A later note on the same topic replaces the earlier one, so a second reading adds nothing. */
-  note(topic: string, message: string): void;
+  /** Replaces or withdraws any earlier note on the topic, so a second reading adds nothing. */
+  note(topic: string, message: string | undefined): void;
 }
 
 export const CHUNK_ROWS = 2_000;
+export const CHUNK_CHARACTERS = 500_000;
 
 export function* inChunks<T>(items: readonly T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += CHUNK_ROWS) yield items.slice(start, start + CHUNK_ROWS);

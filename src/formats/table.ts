@@ -19,8 +19,11 @@ export function isEmptyRow({ cells }: TableRow): boolean {
 }
 
 /** The row that names a text column, below any title or export details. */
-export function namedHeader(rows: readonly TableRow[], options: ReadOptions): TableRow | undefined {
-  let best: { row: TableRow; known: number } | undefined;
+export function namedHeader<Row extends TableRow>(
+  rows: readonly Row[],
+  options: ReadOptions,
+): Row | undefined {
+  let best: { row: Row; known: number } | undefined;
   let widestAbove = 0;
   const usualWidth = commonestWidth(rows);
   for (const row of rows) {
@@ -41,7 +44,10 @@ export function namedHeader(rows: readonly TableRow[], options: ReadOptions): Ta
 }
 
 /** Without a known name, the first row as wide as most: its cells go into the message. */
-export function findHeader(rows: readonly TableRow[], options: ReadOptions): TableRow | undefined {
+export function findHeader<Row extends TableRow>(
+  rows: readonly Row[],
+  options: ReadOptions,
+): Row | undefined {
   const width = commonestWidth(rows);
   return namedHeader(rows, options) ?? rows.find((row) => filled(row).length >= width);
 }

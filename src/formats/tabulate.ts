@@ -43,7 +43,12 @@ function cellOf(value: unknown): Cell {
 }
 
 export function toJson(value: unknown): string {
-  return JSON.stringify(value, (_key, inner) => (typeof inner === 'bigint' ? String(inner) : inner));
+  try {
+    return JSON.stringify(value);
+  } catch {
+    // A replacer is slow, so it is kept for the rare record with a BigInt.
+    return JSON.stringify(value, (_key, inner) => (typeof inner === 'bigint' ? String(inner) : inner));
+  }
 }
 
 /** Joins small pieces, since each write has a cost. */
