@@ -6,6 +6,7 @@ import { InputError } from '../base/errors.js';
 import type { OnProgress } from '../base/progress.js';
 import { readArchitecture } from './architecture.js';
 import { readCheckpoint, SHARD_INDEX, shardNames } from './checkpoint.js';
+import { ENGLISH_ENCODER, MULTILINGUAL_ENCODER } from './default-encoders.js';
 import { downloadFile } from './download-file.js';
 
 /** The first request decides whether to go on without an encoder, so it is never waited on for long. */
@@ -24,7 +25,8 @@ export async function downloadCheckpoint(id: string, folder: string, onProgress?
   }
   try {
     await mkdir(dirname(folder), { recursive: true });
-    await whileLocked(folder, async (signal) => {
+    const onWait = () => onProgress?.({ step: `Waiting for another download of ${id}`, done: 0 });
+    await whileLocked(folder, onWait, async (signal) => {
       // Another process may have finished while this one waited.
       if (existsSync(folder)) return;
       const draft = `${folder}.partial`;
@@ -32,24 +34,36 @@ export async function downloadCheckpoint(id: string, folder: string, onProgress?
       await rename(draft, folder);
     });
   } catch (error) {
-    if (error instanceof InputError || !(error instanceof Error)) throw error;
-    const reason = (error.cause instanceof Error && error.cause.message) || error.message;
+    if (!(error instanceof Error)) throw error;
+    // The defaults are known to be sound, so a bad copy of one is the server's fault.
+    const isDefault = id === ENGLISH_ENCODER || id === MULTILINGUAL_ENCODER;
+    if (error instanceof InputError && !(isDefault && error.code === 'bad-encoder')) throw error;
     const remedy = 'syscall' in error ? 'Set STILLTRUE_CACHE to a writable folder with room' : 'Try again';
     throw new InputError(
       'encoder-unavailable',
-      `The encoder ${id} couldn't be downloaded: ${reason}.`,
+      `The encoder ${id} couldn't be downloaded: ${reasonOf(error)}.`,
       `${remedy}, ${WITHOUT_DOWNLOAD}`,
       { cause: error },
     );
   }
 }
 
-async function whileLocked(path: string, work: (lockLost: AbortSignal) => Promise<void>): Promise<void> {
+function reasonOf(error: Error): string {
+  if (error instanceof InputError) return "the server's copy is incomplete or damaged";
+  return (error.cause instanceof Error && error.cause.message) || error.message;
+}
+
+async function whileLocked(
+  path: string,
+  onWait: () => void,
+  work: (lockLost: AbortSignal) => Promise<void>,
+): Promise<void> {
   const lost = new AbortController();
   const options = { realpath: false, onCompromised: (error: Error) => lost.abort(error) };
   const release = await lock(path, options).catch((error) => {
     // Only a held lock is worth waiting for: a read-only disk stays so. That of a killed process expires.
     if (error.code !== 'ELOCKED') throw error;
+    onWait();
     return lock(path, { ...options, retries: { forever: true, retries: 1, minTimeout: 250 } });
   });
   try {
