@@ -3,8 +3,8 @@ export interface TokenisedText {
   ids: number[];
 }
 
-/** A batch closes once it has this many tokens. Larger ones take more memory and are no faster. */
-const BATCH_TOKENS = 256;
+/** Larger batches take more memory and are no faster. */
+const BATCH_TOKENS = 320;
 
 /**
  * Groups texts of exactly one length. Padding would waste arithmetic, and would change how attention's
@@ -17,7 +17,7 @@ export function* batchesOf(texts: Iterable<TokenisedText>): Generator<TokenisedT
     const batch = open.get(length) ?? [];
     batch.push(text);
     open.set(length, batch);
-    if (batch.length * length >= BATCH_TOKENS) {
+    if ((batch.length + 1) * length > BATCH_TOKENS) {
       open.delete(length);
       yield batch;
     }

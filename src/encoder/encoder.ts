@@ -17,9 +17,9 @@ export interface Encoder extends EncoderIdentity {
   readonly width: number;
   /** The most tokens that are read of one text. */
   readonly maxTokens: number;
-  /** How many tokens are read of a text, which is what encoding it costs. */
+  /** How many tokens are read of a text, which is what encoding it costs. Exact, and cheap. */
   countTokens(text: string): number;
-  /** One row a text: the mean-pooled layers side by side. A row never depends on the other texts. */
+  /** One row a text: the pooled layers side by side, in shared memory. A row never depends on the other texts. */
   encode(texts: readonly string[], onProgress?: OnProgress): Promise<Matrix>;
   /** Matrix products on the same runtime, which is many times faster than a loop. */
   readonly multiply: Multiply;

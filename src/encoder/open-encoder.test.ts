@@ -118,7 +118,12 @@ describe.each(['native', 'wasm'])('on the %s runtime', (runtime) => {
 
 it.each([
   ['it is left open', 'await encoder.encode(["a"]);'],
-  ['it is busy', 'setTimeout(process.exit, 200); await encoder.encode([...Array(1e5).keys()].map(String));'],
+  [
+    'it is busy',
+    `const square = { rows: 2000, columns: 2000, values: new Float32Array(new SharedArrayBuffer(16e6)) };
+    setTimeout(process.exit, 150);
+    for (;;) await encoder.multiply(square, square);`,
+  ],
 ])('lets the process end while %s', (_, work) => {
   const entry = new URL('../../dist/encoder/open-encoder.js', import.meta.url);
   const script = `const { openEncoder } = await import('${entry}');

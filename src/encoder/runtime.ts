@@ -31,7 +31,8 @@ export async function loadRuntime({ allowNative, threads }: RuntimeSettings): Pr
     ? await import(NATIVE_PACKAGE).catch(() => undefined)
     : undefined;
   const library = native ?? (await import('onnxruntime-web'));
-  if (!native) library.env.wasm.numThreads = threads;
+  // WebAssembly's own threads slow it badly when the cores are contended.
+  if (!native) library.env.wasm.numThreads = 1;
 
   const options: InferenceSession.SessionOptions = {
     intraOpNumThreads: threads,

@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
 import { isMainThread, Worker } from 'node:worker_threads';
+import { type ExitGate, exitGate, shutGate } from './exit-gate.js';
 import type { Jobs, Reply, Request, WorkerSettings } from './worker.js';
 
 /** Two batches side by side use two cores better than two threads on one, but each worker holds the weights. */
@@ -8,6 +9,9 @@ const MAX_WORKERS = 2;
 const MAX_THREADS_PER_WORKER = 4;
 /** A small nursery is swept often, which frees the large arrays of finished batches before they pile up. */
 const WORKER_LIMITS = { maxYoungGenerationSizeMb: 1 };
+
+const gates = new Set<ExitGate>();
+process.on('exit', () => gates.forEach(shutGate));
 
 interface Waiting {
   resolve(result: unknown): void;
@@ -27,7 +31,9 @@ export class WorkerPool {
     const count = Math.min(cores, MAX_WORKERS);
     const threads = Math.min(Math.floor(cores / count), MAX_THREADS_PER_WORKER);
     const allowNative = process.env.STILLTRUE_RUNTIME !== 'wasm' && disableNativeTelemetry();
-    this.#workers = Array.from({ length: count }, () => this.#start({ ...model, threads, allowNative }));
+    this.#workers = Array.from({ length: count }, () =>
+      this.#start({ ...model, threads, allowNative, gate: exitGate() }),
+    );
   }
 
   run<Job extends keyof Jobs>(job: Job, ...args: Parameters<Jobs[Job]>): ReturnType<Jobs[Job]> {
@@ -50,7 +56,7 @@ export class WorkerPool {
 
   async close(): Promise<void> {
     this.#refusal ??= new Error('The encoder is closed.');
-    // Ending a worker in the middle of native code can bring down the process.
+    // Ending a worker in the middle of native code would abort the process.
     await Promise.allSettled(this.#unsettled);
     await Promise.all(this.#workers.map((worker) => worker.terminate()));
   }
@@ -59,6 +65,8 @@ export class WorkerPool {
     const script = createRequire(import.meta.url).resolve('#encoder-worker');
     // Flags meant for the parent, such as --input-type, can stop a worker from starting.
     const worker = new Worker(script, { workerData, execArgv: [], resourceLimits: WORKER_LIMITS });
+    gates.add(workerData.gate);
+    worker.on('exit', () => gates.delete(workerData.gate));
     worker.on('message', (reply: Reply) => {
       const waiting = this.#release(worker);
       if ('error' in reply) waiting?.reject(reply.error);

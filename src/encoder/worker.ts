@@ -1,6 +1,7 @@
 import { parentPort, workerData } from 'node:worker_threads';
 import type { Multiply } from '../stats/matrix.js';
 import type { Checkpoint } from './checkpoint.js';
+import { type ExitGate, throughGate } from './exit-gate.js';
 import { type ForwardPass, loadForwardPass } from './forward-pass.js';
 import { loadMatrixProduct } from './matrix-product.js';
 import { loadRuntime, type RuntimeName, type RuntimeSettings } from './runtime.js';
@@ -8,6 +9,7 @@ import { loadRuntime, type RuntimeName, type RuntimeSettings } from './runtime.j
 export interface WorkerSettings extends RuntimeSettings {
   checkpoint: Checkpoint;
   graphFolder: string;
+  gate: ExitGate;
 }
 
 export interface Jobs {
@@ -20,17 +22,19 @@ export type Request = { job: keyof Jobs; args: unknown[] };
 export type Reply = { result: unknown } | { error: unknown };
 
 const settings: WorkerSettings = workerData;
-const runtime = await loadRuntime(settings);
-const jobs: Jobs = {
-  runtimeName: async () => runtime.name,
-  forward: await loadForwardPass(runtime, settings.checkpoint, settings.graphFolder),
-  multiply: await loadMatrixProduct(runtime),
-};
+const jobs = await throughGate(settings.gate, async (): Promise<Jobs> => {
+  const runtime = await loadRuntime(settings);
+  return {
+    runtimeName: async () => runtime.name,
+    forward: await loadForwardPass(runtime, settings.checkpoint, settings.graphFolder),
+    multiply: await loadMatrixProduct(runtime),
+  };
+});
 
 parentPort?.on('message', async ({ job, args }: Request) => {
   let reply: Reply;
   try {
-    reply = { result: await Reflect.apply(jobs[job], undefined, args) };
+    reply = { result: await throughGate(settings.gate, () => Reflect.apply(jobs[job], undefined, args)) };
   } catch (error) {
     reply = { error };
   }
