@@ -1,17 +1,6 @@
-import Papa from 'papaparse';
 import type { ReadOptions } from './read-options.js';
-import { findHeader, HEADER_SEARCH_ROWS, isEmptyRow, namedHeader, type TableRow } from './table.js';
-
-export interface Dialect {
-  delimiter: string;
-  newline: '\n' | '\r';
-  quoted: boolean;
-}
-
-export interface DelimitedRow extends TableRow {
-  cells: string[];
-  badQuotes: boolean;
-}
+import { type DelimitedRow, type Dialect, RowSplitter } from './row-splitter.js';
+import { findHeader, HEADER_SEARCH_ROWS, isEmptyRow, namedHeader } from './table.js';
 
 /** How the start of a file reads in one dialect. */
 export interface TableGuess {
@@ -22,29 +11,6 @@ export interface TableGuess {
   namesText: boolean;
   /** The share of the rows below the header that fit it. */
   fit: number;
-}
-
-/** Parses the complete rows of `text`, and gives back the unfinished one. */
-export function splitRows(text: string, dialect: Dialect, firstLine: number, isEnd: boolean) {
-  const { delimiter, newline, quoted } = dialect;
-  const rows: DelimitedRow[] = [];
-  let line = firstLine;
-  let start = 0;
-  const step = ({ data, errors, meta }: Papa.ParseStepResult<string[][]>) => {
-    const cells = data[0];
-    const end = meta.cursor;
-    const last = cells.length - 1;
-    // Splitting at LF and dropping the CR here copes with files that mix their line ends.
-    if (cells[last].endsWith('\r') && !/\r"\r?\n?$/.test(text.slice(Math.max(start, end - 4), end))) {
-      cells[last] = cells[last].slice(0, -1);
-    }
-    rows.push({ line, cells, badQuotes: errors.length > 0 });
-    for (let at = text.indexOf(newline, start); at >= 0 && at < end; at = text.indexOf(newline, at + 1))
-      line++;
-    start = end;
-  };
-  new Papa.Parser({ delimiter, newline, step, fastMode: quoted ? undefined : true }).parse(text, 0, !isEnd);
-  return { rows, rest: text.slice(start), line };
 }
 
 /** The dialect in which the start of a file makes the best table. */
@@ -76,7 +42,7 @@ function merit({ dialect, header, namesText, fit }: TableGuess): number {
 }
 
 function tryDialect(head: string, isWhole: boolean, dialect: Dialect, options: ReadOptions): TableGuess {
-  const rows = splitRows(head, dialect, 1, isWhole).rows.filter((row) => !isEmptyRow(row));
+  const rows = new RowSplitter(dialect).split(head, isWhole).rows.filter((row) => !isEmptyRow(row));
   const top = rows.slice(0, HEADER_SEARCH_ROWS);
   const header = findHeader(top, options);
   const body = rows.filter((row) => row.line > (header?.line ?? 0));

@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { randomBytes } from 'node:crypto';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
@@ -126,6 +127,15 @@ test.each([
   expect((await read(name, content))[0].id).toBe('1234567890123456789');
 });
 
+test('a large Parquet row group is read whole and in order', async () => {
+  const text = Array.from({ length: 100_003 }, (_, index) => String(index));
+  const rows = await read(
+    'a.parquet',
+    new Uint8Array(parquetWriteBuffer({ columnData: [{ name: 'text', data: text }], rowGroupSize: 1e6 })),
+  );
+  expect(rows.map((row) => row.text).join()).toBe(text.join());
+});
+
 test('--sheet chooses between sheets and between lists', async () => {
   const book = await writeWorkbook(
     ['old', 'new'].map((sheet) => ({ sheet, data: [['text'], [sheet]] })),
@@ -170,11 +180,11 @@ function workbookWith(edit: (sheet: string) => string) {
   return zipSync({ ...parts, [path]: strToU8(edit(Buffer.from(parts[path]).toString())) });
 }
 
-function claimingGigabytes(zip: Buffer) {
-  const copy = Buffer.from(zip);
+function hugeWorkbook() {
+  const zip = Buffer.from(workbookWith(() => randomBytes(700_000).toString('base64')));
   // The unpacked size, in the archive's directory, lies 22 bytes before the part's name.
-  copy.writeUInt32LE(2e9, copy.lastIndexOf('xl/worksheets/sheet1.xml') - 22);
-  return copy;
+  zip.writeUInt32LE(5e8, zip.lastIndexOf('xl/worksheets/sheet1.xml') - 22);
+  return zip;
 }
 
 test.each<[string, Content, string, string]>([
@@ -201,7 +211,7 @@ test.each<[string, Content, string, string]>([
   ['endless.csv.gz', gzipSync(`text\n"${'a'.repeat(2e7)}`), 'over-limit', 'one record'],
   ['endless.json.gz', gzipSync(`["${'a'.repeat(2e7)}`), 'over-limit', 'one record'],
   ['endless.txt.gz', gzipSync('a'.repeat(2e7)), 'over-limit', 'one record'],
-  ['bomb.xlsx', claimingGigabytes(WORKBOOK), 'over-limit', 'unpacked'],
+  ['bomb.xlsx', hugeWorkbook(), 'over-limit', 'unpacked'],
   ['corner.xlsx', workbookWith((xml) => xml.replace('r="B5"', 'r="XFD999999"')), 'over-limit', 'cells'],
 ])('%s is refused', async (name, content, code, words) => {
   await expect(read(name, content)).rejects.toMatchObject({ code, message: expect.stringContaining(words) });

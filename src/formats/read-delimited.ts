@@ -1,8 +1,9 @@
 import { InputError } from '../base/errors.js';
-import { type DelimitedRow, type Dialect, splitRows, type TableGuess } from './dialect.js';
+import type { TableGuess } from './dialect.js';
 import { unguardFormula } from './formula-guard.js';
 import { LIMITS, recordTooLong, tooManyColumns } from './limits.js';
 import { detached, isBlank, type RawRecord, type Reading } from './records.js';
+import { type DelimitedRow, type Dialect, RowSplitter } from './row-splitter.js';
 import { shown } from './shown.js';
 import { isEmptyRow, Table } from './table.js';
 
@@ -42,20 +43,20 @@ export async function* readDelimited(
 }
 
 async function* delimitedRows(texts: AsyncIterable<string>, dialect: Dialect, { name }: Reading) {
+  const splitter = new RowSplitter(dialect);
   let rest = '';
-  let line = 1;
   let unfinished = 0;
   for await (const text of texts) {
     rest += text;
     // An unfinished row is parsed again from its start, so waiting until it doubles keeps the work linear.
     if (rest.length < 2 * unfinished && rest.length <= LIMITS.recordCharacters) continue;
-    const split = splitRows(rest, dialect, line, false);
-    ({ rest, line } = split);
+    const split = splitter.split(rest, false);
+    rest = split.rest;
     unfinished = rest.length;
     yield split.rows;
-    if (unfinished > LIMITS.recordCharacters) throw recordTooLong(`${name}, line ${line},`);
+    if (unfinished > LIMITS.recordCharacters) throw recordTooLong(`${name}, line ${splitter.line},`);
   }
-  yield splitRows(rest, dialect, line, true).rows;
+  yield splitter.split(rest, true).rows;
 }
 
 function ragged({ line, cells }: DelimitedRow, width: number, { delimiter }: Dialect, { name }: Reading) {

@@ -6,11 +6,20 @@ import { LIMITS, overLimit } from './limits.js';
 import { inChunks, isValues, type RawRecord, type Reading, setOwn } from './records.js';
 import { reasonOf } from './shown.js';
 
-/** Reads one row group at a time. */
+const WINDOW_BYTES = 24 * 2 ** 20;
+
+/** Holds one row group as it is stored, and decodes it a window of rows at a time. */
 export async function* readParquet(bytes: ByteSource, { name }: Reading): AsyncGenerator<RawRecord[]> {
+  const slices = new Map<string, Promise<ArrayBuffer>>();
   const file: AsyncBuffer = {
     byteLength: bytes.size,
-    slice: async (start, end = bytes.size) => (await bytes.slice(start, Math.min(end, bytes.size))).buffer,
+    slice: (start, end = bytes.size) => {
+      const key = `${start}-${end}`;
+      const slice =
+        slices.get(key) ?? bytes.slice(start, Math.min(end, bytes.size)).then(({ buffer }) => buffer);
+      slices.set(key, slice);
+      return slice;
+    },
   };
   const damaged = (cause: unknown): never => {
     const problem = `${name} is not a readable Parquet file (${reasonOf(cause)}).`;
@@ -23,11 +32,17 @@ export async function* readParquet(bytes: ByteSource, { name }: Reading): AsyncG
   }
   let line = 0;
   for (const group of metadata.row_groups) {
-    const range = { rowStart: line, rowEnd: line + Number(group.num_rows) };
-    const rows = await parquetReadObjects({ file, metadata, compressors, ...range }).catch(damaged);
-    for (const chunk of inChunks(rows)) {
-      for (const row of chunk) withoutBigInts(row);
-      yield chunk.map((values) => ({ line: ++line, values }));
+    slices.clear();
+    const groupEnd = line + Number(group.num_rows);
+    const windows = Math.max(1, Number(group.total_byte_size) / WINDOW_BYTES);
+    const windowRows = Math.min(100_000, Math.ceil(Number(group.num_rows) / windows));
+    for (let rowStart = line; rowStart < groupEnd; rowStart += windowRows) {
+      const range = { rowStart, rowEnd: Math.min(groupEnd, rowStart + windowRows) };
+      const rows = await parquetReadObjects({ file, metadata, compressors, ...range }).catch(damaged);
+      for (const chunk of inChunks(rows)) {
+        for (const row of chunk) withoutBigInts(row);
+        yield chunk.map((values) => ({ line: ++line, values }));
+      }
     }
   }
 }

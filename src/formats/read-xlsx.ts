@@ -40,7 +40,9 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<Sheet[]> {
     const sheets = await readWorkbook(boundedArchive(bytes, name), { trim: false, parseNumber });
     return sheets.map(({ sheet, data }) => ({
       title: sheet,
-      rows: data.map((cells, index) => ({ line: index + 1, cells })).filter((row) => !isEmptyRow(row)),
+      rows: data
+        .map((cells, index) => ({ line: index + 1, cells: cells.map(toSecond) }))
+        .filter((row) => !isEmptyRow(row)),
     }));
   } catch (cause) {
     if (cause instanceof InputError) throw cause;
@@ -51,6 +53,11 @@ async function readSheets(bytes: Uint8Array, name: string): Promise<Sheet[]> {
       { cause },
     );
   }
+}
+
+/** A sheet stores a time as a fraction of a day, so 01:00 can arrive as 00:59:59.999. */
+function toSecond(cell: unknown): unknown {
+  return cell instanceof Date ? new Date(Math.round(cell.getTime() / 1000) * 1000) : cell;
 }
 
 /** Long ids keep their digits. */
