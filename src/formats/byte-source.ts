@@ -7,7 +7,7 @@ import { pipeline, Readable } from 'node:stream';
 import { promisify } from 'node:util';
 import { createGunzip } from 'node:zlib';
 import { InputError } from '../base/errors.js';
-import { reasonOf } from './shown.js';
+import { reasonOf } from '../base/shown.js';
 
 const READ_BYTES = 1024 * 1024;
 // The text of a larger block would be a large object to V8, which costs far more to collect.

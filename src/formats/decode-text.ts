@@ -1,7 +1,7 @@
 import { isAscii } from 'node:buffer';
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import type { Reading } from './records.js';
-import { shown } from './shown.js';
 
 const SAMPLE_BYTES = 32 * 1024;
 // Given every encoding to choose from, the detector reads a short Western file as Icelandic or Hebrew.

@@ -1,8 +1,8 @@
 import { InputError } from '../base/errors.js';
+import { shown, shownList } from '../base/shown.js';
 import { nameKey, namesIn, ROLES, type Role, usualRole } from './column-names.js';
 import { LIMITS, tooManyColumns } from './limits.js';
 import type { Reading } from './records.js';
-import { shown, shownList } from './shown.js';
 
 export type LabelUse = 'required' | 'optional';
 

@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import { LIMITS, recordTooLong } from './limits.js';
 import { type Place, parseJson, tooDeep } from './parse-json.js';
-import { shown } from './shown.js';
 
 /** Walks the outer levels of a JSON document, and leaves each record to JSON.parse, which is far faster. */
 export class JsonCursor {

@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors.js';
+import { shown, shownList } from '../base/shown.js';
 import { classKey } from '../text/class-key.js';
 import { className, maySpellNull, nestedValue, spellsNull } from './cells.js';
 import { LIMITS, overLimit } from './limits.js';
 import type { Place } from './parse-json.js';
 import { detached, isBlank, isValues, type Reading } from './records.js';
-import { shown, shownList } from './shown.js';
 
 const LIST_MARK = /[,;|\n]/;
 const LOOSE_MARK = /[/+&]| and /;

@@ -1,11 +1,11 @@
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import type { LoggedPrediction } from '../base/text-row.js';
 import { classKey } from '../text/class-key.js';
 import { className, isMissing, nestedValue, spellsNull } from './cells.js';
 import type { Columns } from './find-columns.js';
 import type { Place } from './parse-json.js';
 import { isBlank, isValues, type Values } from './records.js';
-import { shown } from './shown.js';
 
 /** fastText prints 1.00001. */
 const ROUNDING = 0.001;

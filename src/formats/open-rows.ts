@@ -1,10 +1,10 @@
+import { printable } from '../base/shown.js';
 import type { RowSource } from '../base/text-row.js';
 import type { LabelUse } from './find-columns.js';
 import { openArray, openFile } from './open-records.js';
 import type { ReadOptions } from './read-options.js';
 import type { Reading } from './records.js';
 import { RowReader } from './row-reader.js';
-import { printable } from './shown.js';
 
 /** A path, `-` for standard input, or an array of records or plain strings. */
 export type RowInput = string | readonly unknown[];

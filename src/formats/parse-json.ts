@@ -1,7 +1,7 @@
 import { InputError } from '../base/errors.js';
+import { reasonOf, shown } from '../base/shown.js';
 import { LIMITS, overLimit } from './limits.js';
 import { isValues, type Values } from './records.js';
-import { reasonOf, shown } from './shown.js';
 
 /** Where the value is. A function, since most rows never need the words. */
 export type Place = () => string;

@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import type { TableGuess } from './dialect.js';
 import { unguardFormula } from './formula-guard.js';
 import { LIMITS, recordTooLong, tooManyColumns } from './limits.js';
 import { detached, isBlank, type RawRecord, type Reading } from './records.js';
 import { type DelimitedRow, type Dialect, RowSplitter } from './row-splitter.js';
-import { shown } from './shown.js';
 import { isEmptyRow, Table } from './table.js';
 
 /** CSV and its relatives. */

@@ -1,10 +1,10 @@
 import { InputError } from '../base/errors.js';
+import { shown, shownList } from '../base/shown.js';
 import { namesIn, plainName, roleOf } from './column-names.js';
 import { JsonCursor } from './json-cursor.js';
 import { valuesOf } from './parse-json.js';
 import type { ReadOptions } from './read-options.js';
 import { CHUNK_CHARACTERS, CHUNK_ROWS, isValues, type RawRecord, type Reading } from './records.js';
-import { shown, shownList } from './shown.js';
 
 const USUAL_KEYS = /^(data|rows|records|items|examples|results|texts|reviews)$/i;
 

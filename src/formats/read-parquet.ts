@@ -1,10 +1,10 @@
 import { type AsyncBuffer, parquetMetadataAsync, parquetReadObjects } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { InputError } from '../base/errors.js';
+import { reasonOf } from '../base/shown.js';
 import type { ByteSource } from './byte-source.js';
 import { LIMITS, overLimit } from './limits.js';
 import { inChunks, isValues, type RawRecord, type Reading, setOwn } from './records.js';
-import { reasonOf } from './shown.js';
 
 const WINDOW_BYTES = 24 * 2 ** 20;
 

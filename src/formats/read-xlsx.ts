@@ -1,10 +1,10 @@
 import { unzipSync, zipSync } from 'fflate';
 import readWorkbook from 'read-excel-file/node';
 import { InputError } from '../base/errors.js';
+import { reasonOf, shown, shownList } from '../base/shown.js';
 import { nameKey, namesIn } from './column-names.js';
 import { LIMITS, overLimit } from './limits.js';
 import { inChunks, type Reading, type RecordSource } from './records.js';
-import { reasonOf, shown, shownList } from './shown.js';
 import { findHeader, HEADER_SEARCH_ROWS, isEmptyRow, namedHeader, Table, type TableRow } from './table.js';
 
 const SAVE_AS_CSV = 'Save the sheet as CSV, which is read at any size.';

@@ -1,8 +1,8 @@
+import { shown } from '../base/shown.js';
 import { nameKey, roleOf } from './column-names.js';
 import { LIMITS, tooManyColumns } from './limits.js';
 import type { ReadOptions } from './read-options.js';
 import { isBlank, type RawRecord, type Reading, setOwn, type Values } from './records.js';
-import { shown } from './shown.js';
 
 export interface TableRow {
   line: number;

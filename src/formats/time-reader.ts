@@ -1,9 +1,9 @@
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import { isMissing } from './cells.js';
 import type { Place } from './parse-json.js';
 import { type DateOrder, dayAndMonth, parseTime } from './parse-time.js';
 import type { Reading } from './records.js';
-import { shown } from './shown.js';
 
 /** Reads the time column. Whether the day or the month comes first is settled once for all its rows. */
 export class TimeReader {

@@ -1,4 +1,5 @@
 import { InputError } from '../base/errors.js';
+import { shown } from '../base/shown.js';
 import type { TextRow } from '../base/text-row.js';
 import { isMissing, nestedValue } from './cells.js';
 import type { Columns } from './find-columns.js';
@@ -7,7 +8,6 @@ import { LIMITS, overLimit } from './limits.js';
 import { loggedPrediction } from './logged-prediction.js';
 import type { Place } from './parse-json.js';
 import { isBlank, isValues, type RawRecord, setOwn, type Values } from './records.js';
-import { shown } from './shown.js';
 import type { TimeReader } from './time-reader.js';
 
 export interface ColumnReaders {

@@ -4,7 +4,7 @@ import { access, open, realpath, rename, rm, stat, writeFile } from 'node:fs/pro
 import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { InputError } from '../base/errors.js';
-import { printable, reasonOf } from './shown.js';
+import { printable, reasonOf } from '../base/shown.js';
 
 type Content = string | Uint8Array | AsyncIterable<string | Uint8Array>;
 

@@ -2,9 +2,9 @@ import { pipeline, Readable } from 'node:stream';
 import { createGzip } from 'node:zlib';
 import Papa from 'papaparse';
 import { InputError } from '../base/errors.js';
+import { printable } from '../base/shown.js';
 import { guardFormula } from './formula-guard.js';
 import { extensionOf } from './open-records.js';
-import { printable } from './shown.js';
 import { inBlocks, type Records, tabulate, toJson } from './tabulate.js';
 import { checkDestination, writeFileSafely } from './write-file.js';
 

@@ -1,0 +1,66 @@
+import { indices, type Random, shuffle } from './random.js';
+import type { Membership } from './sparse.js';
+import { mean, variance } from './vector.js';
+
+/** A measure of the difference between two sides, from the rows of one side and how many are in each group. */
+export type GroupStatistic = (counts: Int32Array, rows: Int32Array) => number;
+
+/** A statistic on the real sides, at index 0, and then on each shuffle of them. */
+export type Draws = Float64Array;
+
+/**
+ * Measures each statistic on the real split of the pooled rows and on `rounds` random ones.
+ * The groups must have been formed without knowing the sides.
+ */
+export function permute<Name extends string>(
+  groups: Membership,
+  chosen: Uint8Array,
+  rounds: number,
+  random: Random,
+  statistics: Record<Name, GroupStatistic>,
+): Record<Name, Draws> {
+  const measures = Object.entries<GroupStatistic>(statistics);
+  const draws = measures.map(() => new Float64Array(rounds + 1));
+  const all = indices(chosen.length);
+  const counts = new Int32Array(groups.columns);
+  let rows: Int32Array = all.filter((row) => chosen[row]);
+  for (let round = 0; round <= rounds; round++) {
+    if (round > 0) rows = shuffle(all, random, rows.length).subarray(0, rows.length);
+    countRows(groups, rows, counts);
+    measures.forEach(([, measure], index) => {
+      draws[index][round] = measure(counts, rows);
+    });
+  }
+  return Object.fromEntries(measures.map(([name], index) => [name, draws[index]])) as Record<Name, Draws>;
+}
+
+function countRows({ starts, members }: Membership, rows: Int32Array, counts: Int32Array): void {
+  counts.fill(0);
+  for (let i = 0; i < rows.length; i++) {
+    const end = starts[rows[i] + 1];
+    for (let at = starts[rows[i]]; at < end; at++) counts[members[at]]++;
+  }
+}
+
+/** The share of draws, the real one included, that are at least as large as the one at `round`. */
+export function pValue(draws: Draws, round = 0): number {
+  let atLeast = 0;
+  for (let i = 0; i < draws.length; i++) if (draws[i] >= draws[round]) atLeast++;
+  return atLeast / draws.length;
+}
+
+/**
+ * One p-value for several statistics, by the smallest of theirs (Westfall and Young 1993). Each statistic
+ * has a top draw, so ties are common; they go to the draw that stands furthest from its mean.
+ */
+export function jointPValue(statistics: readonly Draws[]): number {
+  const surprise = new Float64Array(statistics[0].length).fill(Number.NEGATIVE_INFINITY);
+  for (const draws of statistics) {
+    const [centre, spread] = [mean(draws), Math.sqrt(variance(draws)) || 1];
+    draws.forEach((value, round) => {
+      const tieBreak = (1e-6 * (value - centre)) / spread;
+      surprise[round] = Math.max(surprise[round], tieBreak - pValue(draws, round));
+    });
+  }
+  return pValue(surprise);
+}

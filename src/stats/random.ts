@@ -1,0 +1,29 @@
+import { uniformInt } from 'pure-rand/distribution/uniformInt';
+import { xoroshiro128plus } from 'pure-rand/generator/xoroshiro128plus';
+import { combine } from './hash.js';
+
+/** Draws a whole number from 0 up to, but not including, `limit`. */
+export type Random = (limit: number) => number;
+
+export function seededRandom(seed: number): Random {
+  const generator = xoroshiro128plus(combine(seed, 1));
+  // The first draws of nearby seeds are alike.
+  generator.jump();
+  return (limit) => uniformInt(generator, 0, limit - 1);
+}
+
+/** 0, 1, 2 and so on. */
+export function indices(count: number): Int32Array {
+  return new Int32Array(count).map((_, index) => index);
+}
+
+/** Shuffles in place. With `count`, only that many items at the front are drawn. */
+export function shuffle(items: Int32Array, random: Random, count = items.length): Int32Array {
+  for (let i = 0; i < count; i++) {
+    const other = i + random(items.length - i);
+    const item = items[other];
+    items[other] = items[i];
+    items[i] = item;
+  }
+  return items;
+}
