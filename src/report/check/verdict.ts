@@ -1,0 +1,48 @@
+import type { CheckResult, Next } from '../../drift/check-result.js';
+import { html, type Markup } from '../html.js';
+import { badge, callout, prose, small, type Tone } from '../parts.js';
+
+const LONGEST_COMMAND = 10_000;
+
+const VERDICT_NAMES: Record<CheckResult['verdict'], string> = {
+  unchanged: 'Unchanged',
+  changed: 'Changed',
+  harmed: 'Harmed',
+  'too-little-data': 'Too little data',
+};
+
+/** Only labels earn the colour of an all-clear: a word can flip its meaning and move no statistic. */
+export function headline({ verdict, harm, current }: CheckResult): { tone: Tone; title: string } {
+  if (verdict === 'harmed') return { tone: 'bad', title: 'The model has got worse' };
+  if (verdict === 'too-little-data') return { tone: 'neutral', title: 'There are too few texts to tell' };
+  const changed = verdict === 'changed';
+  if (harm.harmed === false) {
+    return changed
+      ? { tone: 'action', title: 'The texts have changed, but quality has held' }
+      : { tone: 'good', title: 'The texts are alike, and quality has held' };
+  }
+  if (changed) return { tone: 'warning', title: 'The texts have changed' };
+  const labelled = current.accuracy !== null && current.accuracy.basis !== 'label-free';
+  return {
+    tone: 'neutral',
+    title: `No change found, but quality is ${labelled ? 'still in doubt' : 'unchecked'}`,
+  };
+}
+
+export function verdictSection(result: CheckResult): Markup {
+  const { tone, title } = headline(result);
+  return html`<header>
+    ${badge(tone, VERDICT_NAMES[result.verdict])}
+    <h1>${title}</h1>
+    <p class="lead">${prose(result.summary)}</p>
+    <p><b>Whose accuracy:</b> ${prose(result.model.description)}</p>
+  </header>
+  ${nextStep(result.next)}`;
+}
+
+function nextStep({ message, command }: Next): Markup {
+  // A command that is cut short might still run, and do something else.
+  const shown = (line: string) =>
+    line.length > LONGEST_COMMAND ? small('The command is too long to show here.') : html`<pre>${line}</pre>`;
+  return callout('action', 'Next step', [html`<p>${prose(message)}</p>`, command && shown(command)]);
+}
