@@ -7,7 +7,9 @@ export type Tone = 'neutral' | 'action' | 'good' | 'warning' | 'bad';
 
 /** A name from the user's data, cut short and set apart, so that its direction can't reorder our words. */
 export function named(name: string, most = 80): Markup {
-  return html`<bdi>${excerpt(name, most)}</bdi>`;
+  // Lets `card_payment_fee` wrap between its words.
+  const words = excerpt(name, most).split(/(?<=_)/);
+  return html`<bdi>${words.map((word, at) => [at > 0 && html`<wbr>`, word])}</bdi>`;
 }
 
 /** A result's own sentences. They quote names of any length, so they are capped too. */

@@ -50,7 +50,9 @@ header .badge { font-size: .95rem; padding: .2rem .85rem; }
 .callout h3 { color: var(--tone); }
 .card h3, .callout h3 { margin-top: 0; }
 .grid { display: grid; grid-template-columns: 1fr 1fr; gap: 1rem 1.25rem; margin: 1rem 0; }
-.grid > .card { margin: 0; }
+.grid > .card, .card > .grid { margin: 0; }
+.columns { columns: 2; column-gap: 1.25rem; margin: 1rem 0; }
+.columns > .card { margin-top: 0; break-inside: avoid; }
 pre {
   margin: .75rem 0 .2rem; padding: .7rem .9rem; border-radius: .35rem; background: var(--paper);
   border: 1px solid var(--line); white-space: pre-wrap; user-select: all;
@@ -73,7 +75,8 @@ pre {
   content: ""; display: inline-block; width: .7em; height: .7em; margin-right: .35em;
   border-radius: 2px; background: var(--current);
 }
-.key.reference { margin-right: .8em; }
+.legend { white-space: nowrap; }
+.key { margin-left: .6em; }
 .key.reference::before { background: var(--reference); }
 
 .finding {
@@ -96,12 +99,14 @@ tbody th { min-width: 5.5rem; font-weight: 400; overflow-wrap: anywhere; }
 th:first-child { padding-left: 0; text-align: left; }
 table .small { display: block; font-size: .78rem; }
 td .small { white-space: nowrap; }
+td:has(.chart) { width: 14rem; }
 td .chart { margin-left: auto; }
 details { margin: 1rem 0; }
 summary { color: var(--current); font-weight: 600; cursor: pointer; padding: .3rem 0; }
 
 @media screen and (max-width: 44rem) {
   .grid, .finding { grid-template-columns: 1fr; }
+  .columns { columns: 1; }
   .card, .callout { padding: .85rem; }
   .figures { flex-wrap: wrap; }
   .figures > div { flex-basis: 40%; }
@@ -109,6 +114,7 @@ summary { color: var(--current); font-weight: 600; cursor: pointer; padding: .3r
   table { font-size: .85rem; }
   table .small { font-size: .7rem; }
   td .chart { display: none; }
+  td:has(.chart), th:empty { width: 0; padding: 0; }
 }
 @media print {
   :root { --paper: #fff; font-size: 13px; }

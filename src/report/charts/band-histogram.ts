@@ -9,7 +9,7 @@ const LEFT = 40;
 export function bandHistogram(bands: readonly (Shares & { name: string })[]): PlotOptions {
   const names = bands.map(({ name }) => excerpt(name, 20));
   const step = (WIDTH - LEFT) / bands.length;
-  const longest = 6.2 * Math.max(...names.map((name) => name.length));
+  const longest = 7.5 * Math.max(...names.map((name) => name.length));
   const slanted = longest > step;
   const columns = (side: keyof Shares, insets: { insetLeft: number; insetRight: number }) =>
     barY(bands, {
@@ -19,7 +19,7 @@ export function bandHistogram(bands: readonly (Shares & { name: string })[]): Pl
       title: (band) => percent(band[side]),
       ...insets,
     });
-  const marginBottom = slanted ? 22 + longest * 0.71 : 26;
+  const marginBottom = slanted ? 18 + longest * 0.65 : 26;
   return {
     width: WIDTH,
     height: 170 + marginBottom,

@@ -27,7 +27,6 @@ export function confusionChart(names: readonly string[], confusion: readonly num
     marginLeft,
     x: scale,
     y: scale,
-    opacity: { domain: [0, 1], range: [0.04, 0.6] },
     marks: [
       axisX({ ...axis, anchor: 'top', ...(upright && { tickRotate: -90, textAnchor: 'start' }) }),
       axisY(axis),
@@ -42,7 +41,8 @@ export function confusionChart(names: readonly string[], confusion: readonly num
       cell(cells, {
         ...place,
         fill: ({ label, predicted }) => (label === predicted ? COLOURS.current : COLOURS.bad),
-        fillOpacity: 'share',
+        // Never so dark that the count is hard to read.
+        fillOpacity: ({ share }) => 0.04 + 0.5 * share,
         rx: 3,
       }),
       text(cells, {

@@ -9,7 +9,8 @@ import { LEGEND, mixCards } from './mixes.js';
 
 const OPEN_TERMS = 6;
 const MOST_TERMS = 40;
-const MOST_CLUSTERS = 8;
+const OPEN_CLUSTERS = 3;
+const MOST_CLUSTERS = 12;
 const CLUSTER_TERMS = 6;
 
 export function changesSection({ changed, signals, terms, clusters }: Drift): Markup {
@@ -23,7 +24,8 @@ export function changesSection({ changed, signals, terms, clusters }: Drift): Ma
 
 function introduction(changed: boolean, tested: boolean, found: boolean): string {
   if (!tested) return 'With so few texts, a real change can’t be told from chance, so none was looked for.';
-  if (!changed) return 'Nothing in the texts moved both beyond chance and by enough to matter.';
+  const steady = 'The texts as a whole did not move both beyond chance and by enough to matter.';
+  if (!changed) return found ? `${steady} These smaller movements may be worth watching.` : steady;
   const differ = 'The new texts differ from the reference, beyond chance and by enough to matter.';
   return found ? differ : `${differ} No one word or cluster stands out.`;
 }
@@ -36,16 +38,9 @@ function termList(terms: readonly RisingTerm[]): Content {
     const title = html`${named(term)} ${badge(kind === 'new' ? 'action' : 'neutral', kind)}`;
     return finding(title, shares, largest, examples.slice(0, 2), [term]);
   });
-  const rest = findings.slice(OPEN_TERMS);
   return html`<h3>New and rising words</h3>
     ${small(html`The share of texts that use each. ${LEGEND}`)}
-    ${findings.slice(0, OPEN_TERMS)}
-    ${
-      rest.length > 0 &&
-      html`<details><summary>${rest.length} more</summary>
-        ${rest}${leftOut(terms.length, MOST_TERMS, 'term')}
-      </details>`
-    }`;
+    ${folded(findings, OPEN_TERMS, leftOut(terms.length, MOST_TERMS, 'term'))}`;
 }
 
 function clusterList(clusters: readonly Cluster[]): Content {
@@ -54,14 +49,21 @@ function clusterList(clusters: readonly Cluster[]): Content {
   const largest = largestShare(shown);
   const findings = shown.map((cluster, at) => {
     const terms = cluster.terms.slice(0, CLUSTER_TERMS);
-    const title = terms.map((term, place) => [place > 0 && ', ', named(term, 40)]);
+    const title = terms.map((term, place) => [place > 0 && ' · ', named(term, 40)]);
     const examples = cluster.examples.slice(0, 3);
     return finding(terms.length > 0 ? title : `Cluster ${at + 1}`, cluster, largest, examples, terms);
   });
   return html`<h3>New kinds of text</h3>
     ${small(html`Clusters of similar texts that have grown, each named by its typical words. ${LEGEND}`)}
-    ${findings}
-    ${leftOut(clusters.length, MOST_CLUSTERS, 'cluster')}`;
+    ${folded(findings, OPEN_CLUSTERS, leftOut(clusters.length, MOST_CLUSTERS, 'cluster'))}`;
+}
+
+/** Shows the first few findings, with the rest a click away. */
+function folded(findings: readonly Markup[], open: number, ending: Content): Content {
+  const rest = findings.slice(open);
+  const more =
+    rest.length > 0 && html`<details><summary>${rest.length} more</summary>${rest}${ending}</details>`;
+  return [findings.slice(0, open), more];
 }
 
 function finding(title: Content, shares: Shares, largest: number, examples: Example[], terms: string[]) {

@@ -15,8 +15,7 @@ export function fallCard({ tolerance, harmed, accuracyFall, macroF1Fall }: Harm)
   if (falls.length === 0) {
     return small(`The model counts as harmed once labels show a fall of more than ${points(tolerance)}.`);
   }
-  const answer =
-    harmed === null ? 'The labels so far can’t tell.' : harmed ? 'Yes.' : 'No: any fall is within it.';
+  const answer = harmed === null ? 'The labels so far can’t tell.' : harmed ? 'Yes.' : 'No.';
   return card(
     `Did it fall by more than the tolerance of ${points(tolerance)}?`,
     html`<div class="grid">

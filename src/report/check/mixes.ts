@@ -9,13 +9,13 @@ import { card, leftOut, small } from '../parts.js';
 const MOST_CATEGORIES = 6;
 const MOST_BANDS = 24;
 
-export const LEGEND = html`<span class="key reference">Reference</span> <span class="key">Now</span>`;
+export const LEGEND = html`<span class="legend"><span class="key reference">Reference</span> <span class="key">Now</span></span>`;
 
 export function mixCards({ languages, classes, confidence, similarity, lengths }: Signals): Markup {
   const spoken = languages.shares.map((share) => ({ ...share, name: languageName(share.name) }));
   return html`<h3>The mix of texts</h3>
     ${small(html`The share of texts in each group. ${LEGEND}`)}
-    <div class="grid">
+    <div class="columns">
       ${categoryCard('Languages', spoken, 'language', 'languages')}
       ${classes && categoryCard('Predicted classes', classes.shares, 'class', 'classes')}
       ${confidence && bandCard('Confidence', 'How sure the model is of its answers.', confidence)}

@@ -13,7 +13,7 @@ const VERDICT_NAMES: Record<CheckResult['verdict'], string> = {
 
 /** Only labels earn the colour of an all-clear: a word can flip its meaning and move no statistic. */
 export function headline({ verdict, harm, current }: CheckResult): { tone: Tone; title: string } {
-  if (verdict === 'harmed') return { tone: 'bad', title: 'The model has got worse' };
+  if (verdict === 'harmed') return { tone: 'bad', title: 'Quality has fallen' };
   if (verdict === 'too-little-data') return { tone: 'neutral', title: 'There are too few texts to tell' };
   const changed = verdict === 'changed';
   if (harm.harmed === false) {
