@@ -5,6 +5,8 @@ export interface LoggedPrediction {
   confidence?: number;
   /** By class name, each from 0 to 1. */
   scores?: Record<string, number>;
+  /** Made out of fold, by a model that had fewer rows to learn from than the one in use. */
+  heldOut?: true;
 }
 
 /** One record of a user's file or array, after its columns have been recognised. */

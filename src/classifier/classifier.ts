@@ -1,15 +1,7 @@
+import type { Answer } from '../base/answer.js';
 import type { OnProgress } from '../base/progress.js';
 import type { TextRow } from '../base/text-row.js';
 import type { ClassList } from '../text/class-list.js';
-
-/** What a model says about one text, with classes by their number. */
-export interface Answer {
-  predicted: number;
-  /** Absent where only the class was logged. */
-  confidence?: number;
-  /** Absent where only the top class was logged. A class past its end has no score. */
-  scores?: Float32Array;
-}
 
 /** Any model that can be judged: a built-in one, or one known only from its log. */
 export interface Classifier {

@@ -3,6 +3,7 @@ import { shown } from '../base/shown.js';
 import type { TextRow } from '../base/text-row.js';
 import { count } from '../base/words.js';
 import { hashString } from '../stats/hash.js';
+import { canonical, isEmpty } from '../text/canonical.js';
 import { ClassList } from '../text/class-list.js';
 import { nearDuplicateGroups } from '../text/near-duplicates.js';
 
@@ -15,10 +16,6 @@ export function isExample(row: TextRow): row is LabelledRow {
   return row.label !== undefined && !isEmpty(row.text);
 }
 
-export function isEmpty(text: string): boolean {
-  return !/\S/.test(text);
-}
-
 /** Labelled rows as numbers, in which neither the classes' names nor the order of repeats leaves a trace. */
 export function numberExamples(rows: readonly LabelledRow[]) {
   const found = ClassList.of(rows.map(({ label }) => label));
@@ -26,7 +23,7 @@ export function numberExamples(rows: readonly LabelledRow[]) {
   const groups = nearDuplicateGroups(texts);
   refuseUnlearnable(found.names, rows.length, new Set(groups).size);
 
-  const hashes = texts.map(hashString);
+  const hashes = texts.map((text) => hashString(canonical(text)));
   const digests = new Uint32Array(found.size);
   rows.forEach(({ label }, row) => {
     digests[found.find(label)] += hashes[row] >>> 0;

@@ -1,6 +1,7 @@
+import type { Answer } from '../base/answer.js';
 import type { LoggedPrediction, TextRow } from '../base/text-row.js';
 import type { ClassList } from '../text/class-list.js';
-import type { Answer, Classifier } from './classifier.js';
+import type { Classifier } from './classifier.js';
 
 /** A team's own model, as far as the predictions logged beside each text tell. */
 export class LoggedClassifier implements Classifier {

@@ -29,6 +29,8 @@ export class Model {
   constructor(
     data: ModelData,
     readonly encoder?: Encoder,
+    /** What training left out or assumed. They are not saved with the model. */
+    readonly notes: readonly string[] = [],
   ) {
     this.#data = data;
     this.#scorer = new Scorer(data);
@@ -56,7 +58,7 @@ export class Model {
         'For records, use predict(model, rows).',
       );
     }
-    const predictions = (await this.score(texts)).map((scored) => this.#write(scored, options));
+    const predictions = (await this.score(texts)).map((scored) => this.describe(scored, options));
     return typeof input === 'string' ? predictions[0] : predictions;
   }
 
@@ -72,14 +74,18 @@ export class Model {
   }
 
   /** @internal */
+  describe(scored: Scored, options?: PredictOptions): Prediction {
+    return this.#write(scored, options);
+  }
+
+  /** @internal */
   asClassifier(): Classifier {
-    const answer = async (rows: readonly TextRow[], onProgress?: OnProgress) =>
-      (
-        await this.score(
-          rows.map(({ text }) => text),
-          onProgress,
-        )
-      ).map((scored) => scored.heldOut ?? scored);
+    const answer = async (rows: readonly TextRow[], onProgress?: OnProgress) => {
+      const recalled = rows.map(({ text }) => this.#scorer.recall(text));
+      const unseen = rows.filter((_, row) => !recalled[row]).map(({ text }) => text);
+      const scored = (await this.score(unseen, onProgress)).reverse();
+      return recalled.map((heldOut) => heldOut ?? scored.pop());
+    };
     return { classes: ClassList.of(this.#data.classes), answer };
   }
 

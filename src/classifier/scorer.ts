@@ -39,8 +39,17 @@ export class Scorer {
     for (let row = keys.length - 1; row >= 0; row--) this.#remembered.set(keys[row], row);
   }
 
+  /** For a training text, what was said of it while it was held out. */
+  recall(text: string): Scored['heldOut'] {
+    const { memory } = this.data;
+    const row = this.#remembered.get(this.#tokens.read(text).key());
+    return row === undefined
+      ? undefined
+      : { ...decisionAt(memory, row), baseline: memory.ngramPredicted[row] };
+  }
+
   score(texts: readonly string[], evidence?: VectorEvidence): Scored[] {
-    const { ngrams, vectors, memory } = this.data;
+    const { ngrams, vectors } = this.data;
     const features = this.#vocabulary.features(texts);
     const logits = ngramLogits(features, ngrams.weights);
     const baseline = decide(ngrams.decider, [logits]);
@@ -50,13 +59,14 @@ export class Scorer {
       features.coverage[row] < ngrams.coverageBar ||
       (vectors && evidence && evidence.nearestCosines[row] < vectors.cosineBar);
     return texts.map((text, row) => {
-      const tokens = this.#tokens.read(text);
-      const seen = this.#remembered.get(tokens.key());
-      const scored: Scored = { ...decisionAt(decisions, row), baseline: baseline.predicted[row] };
-      if (seen !== undefined)
-        scored.heldOut = { ...decisionAt(memory, seen), baseline: memory.ngramPredicted[seen] };
-      if (tokens.words === 0) scored.unfit = 'empty';
-      else if (seen === undefined && isStrange(row)) scored.unfit = 'unfamiliar';
+      const scored: Scored = {
+        ...decisionAt(decisions, row),
+        baseline: baseline.predicted[row],
+        heldOut: this.recall(text),
+      };
+      // Recalling has just read the text.
+      if (this.#tokens.words === 0) scored.unfit = 'empty';
+      else if (!scored.heldOut && isStrange(row)) scored.unfit = 'unfamiliar';
       return scored;
     });
   }

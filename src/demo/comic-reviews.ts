@@ -9,7 +9,7 @@ import { plainPhrases } from './plain-phrases.js';
 import { slangPhrases } from './slang-phrases.js';
 import { spanglishPhrases } from './spanglish-phrases.js';
 
-export interface ComicReview {
+export type ComicReview = {
   id: string;
   text: string;
   label: Sentiment;
@@ -20,7 +20,7 @@ export interface ComicReview {
   /** `slang`, `irony` or `code-switching`; empty for a plain review. */
   tags: string[];
   synthetic: true;
-}
+};
 
 /** ISO dates, in UTC. Both days are included. */
 export interface Period {

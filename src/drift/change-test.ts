@@ -5,6 +5,7 @@ import { type Draws, jointPValue } from '../stats/permutation-test.js';
 export const ROUNDS = 499;
 /** Well under the promised 5% of false alarms, since a check is run again and again. */
 export const SIGNIFICANCE = 0.02;
+export const MINIMUM_EFFECT = 0.02;
 /** A log-likelihood ratio that one given group passes by chance about once in 5,000 times. */
 export const CREDIBLE = 7;
 

@@ -47,10 +47,13 @@ export function compareMix(
   };
 }
 
-/** Names the bands between `edges`, and says which one a value falls in. */
-export function bands(edges: readonly number[], name: (low: number, high: number) => string) {
-  const names = edges.slice(1).map((high, band) => name(edges[band], high));
-  const of = (value: number) =>
-    names[edges.findLastIndex((edge, band) => band === 0 || (band < names.length && value >= edge))];
-  return { names, of };
+/** Names the bands that `edges` cut the numbers into, and says which one a value falls in. */
+export function bands(edges: readonly number[], format: (edge: number) => string) {
+  const names = [
+    `under ${format(edges[0])}`,
+    ...edges.map((edge, at) =>
+      at + 1 < edges.length ? `${format(edge)}–${format(edges[at + 1])}` : `${format(edge)} up`,
+    ),
+  ];
+  return { names, of: (value: number) => names[edges.findLastIndex((edge) => value >= edge) + 1] };
 }

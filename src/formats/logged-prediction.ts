@@ -23,7 +23,8 @@ export function loggedPrediction(
   // On a text that the model was trained on, only the out-of-fold prediction is a fair one.
   const heldOut = nestedValue(cell(columns.heldOut));
   if (isValues(heldOut)) {
-    return combine(heldOut.prediction, heldOut.confidence, scoreList(heldOut.scores, place), place);
+    const logged = combine(heldOut.prediction, heldOut.confidence, scoreList(heldOut.scores, place), place);
+    return logged && { ...logged, heldOut: true };
   }
   const scores =
     columns.scores === undefined

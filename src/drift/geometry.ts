@@ -1,0 +1,52 @@
+import { cosinesWith, largest } from '../stats/nearest.js';
+import { permute } from '../stats/permutation-test.js';
+import { indices, type Random } from '../stats/random.js';
+import { addRow } from '../stats/sparse.js';
+import { mean, quantile } from '../stats/vector.js';
+import type { Mix, Signal } from './drift-result.js';
+import { bands, compareMix } from './mix.js';
+import type { Pool } from './pool.js';
+import { LEVEL_ROUNDS, noDriftLevel, signal } from './signal.js';
+
+const NEIGHBOURS = 5;
+const MEASURED = 300;
+const BANDS = 8;
+
+/** The distance between the two sides' mean vectors. */
+export function centroidMove({ space, isCurrent, current }: Pool, random: Random): Signal {
+  const total = (rows: Int32Array) => {
+    const vector = new Float32Array(space.columns);
+    for (const row of rows) addRow(space, row, 1, vector);
+    return vector;
+  };
+  const all = total(indices(space.rows));
+  const noGroups = { ...space, starts: new Int32Array(space.rows + 1) };
+  const { distance } = permute(noGroups, isCurrent, LEVEL_ROUNDS, random, {
+    distance: (_, rows) => {
+      const gaps = total(rows).map((value, k) => value / current - (all[k] - value) / (space.rows - current));
+      return Math.sqrt(gaps.reduce((squares, gap) => squares + gap * gap, 0));
+    },
+  });
+  return signal(distance[0], noDriftLevel(distance));
+}
+
+/** How near some texts of each side are to their nearest reference texts, themselves aside. */
+export function similarity({ space, isCurrent }: Pool, random: Random): Mix {
+  const [reference, current] = [0, 1].map((side) =>
+    indices(space.rows).filter((row) => isCurrent[row] === side),
+  );
+  const [before, after] = [reference, current].map((rows) =>
+    Array.from(rows.subarray(0, MEASURED), (row, place) => {
+      const cosines = cosinesWith(space, row, reference);
+      if (rows === reference) cosines[place] = -1;
+      return mean(Array.from(largest(cosines, NEIGHBOURS), (nearest) => cosines[nearest]));
+    }),
+  );
+  // Round bands over most of the values. The rest fall into the outer two.
+  const [low, high] = [0.02, 0.98].map((share) => quantile([...before, ...after], share));
+  const step = Math.max(1, Math.ceil(((high - low) * 100) / BANDS));
+  const start = Math.min(Math.floor(low * 100), 100 - step * BANDS);
+  const edges = Array.from({ length: BANDS - 1 }, (_, band) => (start + (band + 1) * step) / 100);
+  const { names, of } = bands(edges, (edge) => edge.toFixed(2));
+  return compareMix(before.map(of), after.map(of), random, names).mix;
+}

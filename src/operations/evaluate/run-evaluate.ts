@@ -1,0 +1,89 @@
+import { InputError } from '../../base/errors.js';
+import { printable } from '../../base/shown.js';
+import { count } from '../../base/words.js';
+import { MOST_CLASSES } from '../../classifier/examples.js';
+import type { Model } from '../../classifier/model.js';
+import type { Evaluation } from '../../evaluation/evaluation.js';
+import { Scoreboard } from '../../evaluation/scoreboard.js';
+import { noteUnknownLabels } from '../../evaluation/unknown-labels.js';
+import { openRows } from '../../formats/open-rows.js';
+import { writeFileSafely } from '../../formats/write-file.js';
+import { displayOrder } from '../../text/class-list.js';
+import { loadLanguageDetector, normaliseLanguage } from '../../text/language.js';
+import type { EvaluateInput } from '../evaluate.js';
+import { checkOutputs, scoreRows, withModel } from '../files.js';
+import type { Context } from '../operation.js';
+
+export async function runEvaluate(input: EvaluateInput, context: Context): Promise<Evaluation> {
+  await checkOutputs([input.report], [input.model, input.file]);
+  const result = await withModel(input.model, { encoder: input.encoder, ...context }, (model) =>
+    evaluate(model, input, context),
+  );
+  if (input.report) {
+    const { evaluationReport } = await import('../../report/evaluation-report.js');
+    await writeFileSafely(input.report, evaluationReport(result));
+  }
+  return result;
+}
+
+async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Context): Promise<Evaluation> {
+  const source = openRows(input.file, input, { labels: 'required' });
+  const { classes } = model.asClassifier();
+  const known = classes.size;
+  const majority = classes.find(model.summary.classes.reduce((a, b) => (b.rows > a.rows ? b : a)).name);
+  const board = new Scoreboard();
+  let detect: ((text: string) => string) | undefined;
+  let [unlabelled, remembered] = [0, 0];
+  for await (const { row, scored } of scoreRows(model, source, onProgress)) {
+    if (row.label === undefined) {
+      unlabelled++;
+      continue;
+    }
+    if (scored.heldOut) remembered++;
+    if (!row.language) detect ??= await loadLanguageDetector();
+    const { predicted, confidence, baseline } = scored.heldOut ?? scored;
+    board.add({
+      label: classes.add(row.label),
+      predicted,
+      confidence,
+      answered: !scored.unfit && confidence >= input.minConfidence,
+      language: row.language ? normaliseLanguage(row.language) : (detect?.(row.text) ?? 'unknown'),
+      baselines: { majority, ngrams: baseline },
+    });
+    if (classes.size > known + MOST_CLASSES) {
+      throw new InputError(
+        'over-limit',
+        `${printable(source.name)} has over ${count(MOST_CLASSES, 'label')} that the model does not know.`,
+        'Name the column of classes with --label-column.',
+      );
+    }
+  }
+  if (board.overall.rows === 0) {
+    throw new InputError(
+      'too-little-data',
+      `${printable(source.name)} has no labelled rows.`,
+      'Label some, or use "stilltrue predict".',
+    );
+  }
+
+  const notes = [...source.notes, ...noteUnknownLabels(board.overall, classes.names, known, source.name)];
+  if (unlabelled > 0)
+    notes.push(
+      `Left out ${count(unlabelled, 'row')} with no label. The figures describe the labelled rows only.`,
+    );
+  if (remembered > 0)
+    notes.push(
+      `The model was trained on ${count(remembered, 'row')} of these, so they are scored by what it said while they were held out.`,
+    );
+  const listed = [...model.classes, ...displayOrder(classes.names.slice(known))].map((name) => ({
+    name,
+    index: classes.find(name),
+  }));
+  return {
+    schemaVersion: 1,
+    name: source.name,
+    remembered,
+    ...board.figures(listed, model.summary.ordered ? known : 0),
+    notes,
+  };
+}
