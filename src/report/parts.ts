@@ -25,7 +25,7 @@ export function small(content: Content): Markup {
   return html`<p class="small">${content}</p>`;
 }
 
-export function card(title: string, body: Content): Markup {
+export function card(title: Content, body: Content): Markup {
   return html`<div class="card"><h3>${title}</h3>${body}</div>`;
 }
 

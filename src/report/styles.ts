@@ -58,6 +58,7 @@ pre {
   border: 1px solid var(--line); white-space: pre-wrap; user-select: all;
   font: .85rem/1.5 ui-monospace, Menlo, Consolas, "Liberation Mono", monospace;
 }
+pre span { white-space: pre; }
 
 .figures { display: flex; gap: .5rem 1.5rem; margin: .75rem 0; }
 .figures > div { flex: 1; }

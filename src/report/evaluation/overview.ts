@@ -7,7 +7,7 @@ import { html, type Markup } from '../html.js';
 import { card, small } from '../parts.js';
 
 export function overviewSection(result: Evaluation): Markup {
-  const { accuracy, withinOne, remembered, baselines } = result;
+  const { accuracy, withinOne, baselines } = result;
   return html`<header>
     <h1>The model gets ${percent(accuracy.value, 1)} of these texts right</h1>
     <p class="lead">Always answering the commonest class gets ${percent(baselines.majority.accuracy.value, 1)},
@@ -16,11 +16,6 @@ export function overviewSection(result: Evaluation): Markup {
         withinOne &&
         `The classes are ordered, and ${percent(withinOne.value, 1)} of answers (${range(withinOne)}) are right or one step off.`
       }</p>
-    ${
-      remembered > 0 &&
-      html`<p>The model was trained on ${remembered.toLocaleString('en')} of these texts. Those are scored by
-        predictions made without them, so memory earns it nothing.</p>`
-    }
   </header>
   <div class="grid">${METRICS.map((metric) => metricCard(metric, result))}</div>`;
 }
