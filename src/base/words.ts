@@ -10,7 +10,7 @@ export function percent(share: number, decimals = share > 0 && share < 0.095 ? 1
 
 /** A difference of two shares, in percentage points. */
 export function points(difference: number): string {
-  return `${Number((Math.abs(difference) * 100).toFixed(1))} points`;
+  return count(Number((Math.abs(difference) * 100).toFixed(1)), 'point');
 }
 
 /** `a, b and c`, or `a, b and 9 more` past `most`. */

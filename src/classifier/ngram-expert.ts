@@ -5,7 +5,7 @@ import { indices, seededRandom } from '../stats/random.js';
 import type { Sparse } from '../stats/sparse.js';
 import { tally } from '../stats/vector.js';
 import type { Expert, Lesson } from './expert.js';
-import { rowsOf } from './splits.js';
+import { refitWeight, rowsOf } from './splits.js';
 
 // Class weights are tried once the commonest class has this many times the rows of the rarest.
 const LOPSIDED = 3;
@@ -19,6 +19,7 @@ export async function fitNgramExpert(
 ): Promise<Expert<Matrix>> {
   const { labels, classes, splits, seed } = lesson;
   const costs = await chooseCosts(features, lesson);
+  const refitCosts = costs.map((cost) => cost * refitWeight(splits));
   const [outOfFold, latest] = [zeros(features.rows, classes), zeros(features.rows, classes)];
   const weights = zeros(features.columns + 1, classes);
   const targets = [outOfFold, latest, weights];
@@ -26,11 +27,11 @@ export async function fitNgramExpert(
     const meanDuals = new Float32Array(features.rows);
     for (const fold of splits.folds) {
       const duals = scoreHeldOut({ features, signs, costs, seed }, fold, outOfFold, index);
-      for (let row = 0; row < duals.length; row++) meanDuals[row] += duals[row] / (splits.folds.length - 1);
+      for (let row = 0; row < duals.length; row++) meanDuals[row] += duals[row] / splits.folds.length;
     }
     if (splits.latest) scoreHeldOut({ features, signs, costs, seed }, splits.latest, latest, index);
     const all = fitLinearSvm(
-      { features, rows: indices(labels.length), signs, costs },
+      { features, rows: indices(labels.length), signs, costs: refitCosts },
       meanDuals,
       seededRandom(seed),
     );

@@ -36,6 +36,14 @@ export function dealFolds(labels: Int32Array, groups: Int32Array, classes: numbe
   return folds.map(({ mask }) => mask);
 }
 
+/**
+ * What each row counts in the fit on all rows, so that they weigh as much together as a fold's did. At full
+ * weight its logits would be larger than those that it was calibrated on, and it would be overconfident.
+ */
+export function refitWeight({ folds }: Splits): number {
+  return 1 - 1 / folds.length;
+}
+
 const LATEST_SHARE = 0.2;
 const FEWEST_LATEST = 20;
 

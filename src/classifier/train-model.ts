@@ -20,7 +20,7 @@ import { dealFolds, latestRows, rowsOf } from './splits.js';
 import { ENOUGH_EXAMPLES } from './training-summary.js';
 import { fitVectorExperts } from './vector-experts.js';
 import { fitVectorSpace, VectorViews } from './vector-views.js';
-import { countVocabulary, Vocabulary } from './vocabulary.js';
+import { learnVocabulary } from './vocabulary.js';
 
 export interface TrainingSettings {
   encoder?: Encoder;
@@ -54,8 +54,11 @@ export async function trainModel(
   const progress = (step: string) => (done: number) => onProgress?.({ step, done, total: 1 });
 
   progress('Learning from words')(0);
-  const vocabulary = countVocabulary(texts, Math.min(MOST_NGRAMS, MOST_WEIGHTS / classes.size));
-  const features = new Vocabulary(vocabulary).features(texts, true);
+  const { data: vocabulary, features } = learnVocabulary(
+    texts,
+    Math.min(MOST_NGRAMS, MOST_WEIGHTS / classes.size),
+  );
+
   const ngrams = await fitNgramExpert(features, lesson, progress('Learning from words'));
   const plain = await crossFitDecider([ngrams], lesson);
   const encoded = encoder && (await encoder.encode(texts.slice(0, settings.encodedRows), onProgress));

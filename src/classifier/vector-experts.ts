@@ -12,7 +12,7 @@ import {
 import { indices } from '../stats/random.js';
 import { whitening } from '../stats/whitening.js';
 import type { Expert, Lesson } from './expert.js';
-import { rowsOf } from './splits.js';
+import { refitWeight, rowsOf } from './splits.js';
 import type { VectorViews, Views } from './vector-views.js';
 
 // From strong to weak: each fit starts from the last, and the search ends when the loss turns up.
@@ -59,7 +59,8 @@ async function fitHead(
   const { folds, latest } = splits;
   const penalty = await choosePenalty(problem, features.rows < PLENTY ? folds : folds.slice(0, 1));
   const leftOut = [...folds, ...(latest ? [latest] : []), new Uint8Array(features.rows)];
-  const weights = await fitLogistic(problem, leftOut, penalty);
+  const penalties = leftOut.map(() => penalty).with(-1, penalty / refitWeight(splits));
+  const weights = await fitLogistic(problem, leftOut, penalties);
   const logits = await multiply(features, weights);
   return {
     weights: pickColumns(weights, weights.columns - classes),
@@ -74,7 +75,12 @@ async function choosePenalty(problem: LogisticProblem, folds: readonly Uint8Arra
   let best = { penalty: PENALTIES[0], loss: Number.POSITIVE_INFINITY };
   let weights: Matrix | undefined;
   for (const penalty of PENALTIES) {
-    weights = await fitLogistic(problem, folds, penalty, weights);
+    weights = await fitLogistic(
+      problem,
+      folds,
+      folds.map(() => penalty),
+      weights,
+    );
     const loss = await calibratedLoss(
       heldOutLogits(await multiply(features, weights), folds, classes),
       labels,

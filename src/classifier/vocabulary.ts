@@ -1,6 +1,6 @@
 import { IntList } from '../stats/int-list.js';
 import { KeyIndex } from '../stats/key-index.js';
-import type { Sparse } from '../stats/sparse.js';
+import { columnCounts, type Membership, type Sparse } from '../stats/sparse.js';
 import { tally } from '../stats/vector.js';
 import { appendNgrams, isSpelling } from '../text/ngrams.js';
 import { Tokens } from '../text/tokens.js';
@@ -13,94 +13,129 @@ export interface VocabularyData {
 }
 
 export interface Features extends Sparse {
-  /** By row: the share of its words' and spellings' weight that is known, from 0 to 1. */
+  /** By row: the share of its weight that is known, from 0 to 1. */
   coverage: Float32Array;
 }
 
-/** Counts the n-grams of `texts`, and keeps at most the `limit` commonest. */
-export function countVocabulary(texts: readonly string[], limit: number): VocabularyData {
-  const [tokens, ngrams, index] = [new Tokens(), new IntList(), new KeyIndex()];
-  const [frequencies, lastSeenIn] = [new IntList(), new IntList()];
-  texts.forEach((text, row) => {
-    ngrams.clear();
-    appendNgrams(tokens.read(text), ngrams);
-    for (let i = 0; i < ngrams.length; i++) {
-      const id = index.add(ngrams.items[i]);
-      if (id === frequencies.length) {
-        frequencies.push(1);
-        lastSeenIn.push(row);
-      } else if (lastSeenIn.items[id] !== row) {
-        frequencies.items[id]++;
-        lastSeenIn.items[id] = row;
-      }
-    }
-  });
-  const all = frequencies.view();
-  const withFrequency = tally(all, texts.length + 1);
+// An n-gram's number where the vocabulary lacks it.
+const [UNKNOWN_WORDS, UNKNOWN_SPELLING] = [-1, -2];
+const unknown = (ngram: number) => (isSpelling(ngram) ? UNKNOWN_SPELLING : UNKNOWN_WORDS);
+
+/** Keeps at most the `limit` commonest n-grams of the training texts, and gives those texts' features. */
+export function learnVocabulary(
+  texts: readonly string[],
+  limit: number,
+): { data: VocabularyData; features: Features } {
+  const index = new KeyIndex();
+  const table = new NgramReader((ngram) => index.add(ngram)).read(texts);
+  const [all, counts] = [index.keys(), columnCounts({ ...table, columns: index.size })];
+  const withCount = tally(counts, texts.length + 1);
   let least = 1;
-  for (let kept = all.length; kept > limit; least++) kept -= withFrequency[least];
-  return {
-    ngrams: index.keys().filter((_, id) => all[id] >= least),
-    frequencies: all.filter((frequency) => frequency >= least),
-    texts: texts.length,
-  };
+  for (let kept = all.length; kept > limit; least++) kept -= withCount[least];
+  let next = 0;
+  const renumbered = all.map((ngram, id) => (counts[id] >= least ? next++ : unknown(ngram)));
+  for (let at = 0; at < table.members.length; at++) table.members[at] = renumbered[table.members[at]];
+  const kept = (_: number, id: number) => counts[id] >= least;
+  const data = { ngrams: all.filter(kept), frequencies: counts.filter(kept), texts: texts.length };
+  // For a training text, an n-gram is known only if it would have been kept without that text.
+  return { data, features: weigh(table, data, raritiesOf(data), least + 1) };
 }
 
-/** Turns texts into rows of n-gram weights. Training and predicting both go through it. */
+/** Turns new texts into rows of n-gram weights, as the training texts were. */
 export class Vocabulary {
-  readonly #index: KeyIndex;
+  readonly #reader: NgramReader;
   readonly #rarities: Float32Array;
-  readonly #unknownRarity: number;
-  readonly #lastSeenIn: Int32Array;
-  #textsSeen = 0;
 
   constructor(readonly data: VocabularyData) {
-    const rarity = (frequency: number) => 1 + Math.log((1 + data.texts) / (1 + frequency));
-    this.#index = KeyIndex.of(data.ngrams);
-    this.#rarities = Float32Array.from(data.frequencies, rarity);
-    this.#unknownRarity = rarity(1);
-    this.#lastSeenIn = new Int32Array(data.ngrams.length);
+    const index = KeyIndex.of(data.ngrams);
+    this.#rarities = raritiesOf(data);
+    this.#reader = new NgramReader((ngram) => {
+      const id = index.find(ngram);
+      return id < 0 ? unknown(ngram) : id;
+    });
   }
 
-  /**
-   * Words and spellings each get half of a row's squared length. Unknown n-grams take their part of it,
-   * so a text that is mostly new is scored with less confidence. With `ownRows` the texts are the training
-   * texts, and an n-gram that no other text has does not count as known.
-   */
-  features(texts: readonly string[], ownRows = false): Features {
-    const [tokens, ngrams, members] = [new Tokens(), new IntList(), new IntList()];
-    const { frequencies, ngrams: known } = this.data;
+  features(texts: readonly string[]): Features {
+    return weigh(this.#reader.read(texts), this.data, this.#rarities, 0);
+  }
+}
+
+type NgramTable = Omit<Membership, 'columns'>;
+
+/** Lists each text's n-grams by number, the known ones once each. */
+class NgramReader {
+  readonly #tokens = new Tokens();
+  readonly #ngrams = new IntList();
+  readonly #lastSeenIn = new IntList();
+  #textsRead = 0;
+
+  constructor(readonly numberOf: (ngram: number) => number) {}
+
+  read(texts: readonly string[]): NgramTable {
+    const [ngrams, lastSeenIn, members] = [this.#ngrams, this.#lastSeenIn, new IntList()];
     const starts = new Int32Array(texts.length + 1);
-    const coverage = new Float32Array(texts.length);
-    const squares = new Float32Array(texts.length * 2);
-    texts.forEach((text, row) => {
+    for (let row = 0; row < texts.length; row++) {
+      const stamp = ++this.#textsRead | 0;
       ngrams.clear();
-      appendNgrams(tokens.read(text), ngrams);
-      const stamp = ++this.#textsSeen | 0;
-      let familiar = 0;
+      appendNgrams(this.#tokens.read(texts[row]), ngrams);
       for (let i = 0; i < ngrams.length; i++) {
-        const id = this.#index.find(ngrams.items[i]);
-        const part = row * 2 + (isSpelling(ngrams.items[i]) ? 1 : 0);
-        if (id < 0) squares[part] += this.#unknownRarity ** 2;
-        else if (this.#lastSeenIn[id] !== stamp) {
-          this.#lastSeenIn[id] = stamp;
-          members.push(id);
-          squares[part] += this.#rarities[id] ** 2;
-          if (!ownRows || frequencies[id] > 1) familiar += this.#rarities[id] ** 2;
+        const id = this.numberOf(ngrams.items[i]);
+        if (id >= 0) {
+          while (lastSeenIn.length <= id) lastSeenIn.push(0);
+          if (lastSeenIn.items[id] === stamp) continue;
+          lastSeenIn.items[id] = stamp;
         }
+        members.push(id);
       }
       starts[row + 1] = members.length;
-      coverage[row] = familiar / (squares[row * 2] + squares[row * 2 + 1] || 1);
-    });
-
-    const values = new Float32Array(members.length);
-    for (let row = 0; row < texts.length; row++) {
-      const [words, spellings] = [0, 1].map((part) => Math.sqrt(0.5 / squares[row * 2 + part]));
-      for (let at = starts[row]; at < starts[row + 1]; at++) {
-        const id = members.items[at];
-        values[at] = this.#rarities[id] * (isSpelling(known[id]) ? spellings : words);
-      }
     }
-    return { rows: texts.length, columns: known.length, starts, members: members.view(), values, coverage };
+    return { rows: texts.length, starts, members: members.view() };
   }
+}
+
+const rarity = (frequency: number, texts: number) => 1 + Math.log((1 + texts) / (1 + frequency));
+
+function raritiesOf({ frequencies, texts }: VocabularyData): Float32Array {
+  return new Float32Array(frequencies.length).map((_, id) => rarity(frequencies[id], texts));
+}
+
+/**
+ * Weights n-grams by rarity, and drops the unknown ones from the table. Words and spellings each get half
+ * of a row's squared length. Unknown n-grams take their part of it, so a text that is mostly new is scored
+ * with less confidence.
+ */
+function weigh(
+  table: NgramTable,
+  data: VocabularyData,
+  rarities: Float32Array,
+  familiarFrom: number,
+): Features {
+  const { rows, starts, members } = table;
+  const { ngrams, frequencies } = data;
+  const unknownSquare = rarity(1, data.texts) ** 2;
+  const values = new Float32Array(members.length);
+  const coverage = new Float32Array(rows);
+  let kept = 0;
+  for (let row = 0, at = 0; row < rows; row++) {
+    const first = kept;
+    let words = 0;
+    let spellings = 0;
+    let familiar = 0;
+    for (; at < starts[row + 1]; at++) {
+      const id = members[at];
+      const square = id < 0 ? unknownSquare : rarities[id] ** 2;
+      if (id < 0 ? id === UNKNOWN_SPELLING : isSpelling(ngrams[id])) spellings += square;
+      else words += square;
+      if (id >= 0) members[kept++] = id;
+      if (id >= 0 && frequencies[id] >= familiarFrom) familiar += square;
+    }
+    const [wordScale, spellingScale] = [Math.sqrt(0.5 / words), Math.sqrt(0.5 / spellings)];
+    for (let to = first; to < kept; to++) {
+      values[to] = rarities[members[to]] * (isSpelling(ngrams[members[to]]) ? spellingScale : wordScale);
+    }
+    starts[row] = first;
+    coverage[row] = familiar / (words + spellings || 1);
+  }
+  starts[rows] = kept;
+  return { rows, columns: ngrams.length, starts, members: members.subarray(0, kept), values, coverage };
 }

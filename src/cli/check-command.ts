@@ -81,13 +81,13 @@ const move = ({ reference, current }: { reference: number; current: number }) =>
 
 function changes({ terms, clusters, signals }: Drift): string[] {
   const moves = (mix: Mix | null | undefined, name: (category: string) => string) =>
-    (mix?.beyond ? mix.shares : [])
+    (mix && mix.value > 1.5 * mix.noDrift ? mix.shares : [])
       .filter(({ reference, current }) => Math.abs(current - reference) >= 0.03)
       .sort((a, b) => b.current - b.reference - (a.current - a.reference))
       .slice(0, 3)
       .map((shares) => `${excerpt(name(shares.name), 30)} ${move(shares)}`);
   const lines: [string, string[]][] = [
-    ['Words', terms.slice(0, 4).map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`)],
+    ['Words', terms.slice(0, 3).map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`)],
     ...clusters
       .slice(0, 3)
       .map((cluster): [string, string[]] => [
@@ -98,7 +98,10 @@ function changes({ terms, clusters, signals }: Drift): string[] {
       ]),
     ['Languages', moves(signals?.languages, languageName)],
     ['Predicted', moves(signals?.classes, String)],
-    ['Characters', moves(signals?.lengths, String)],
+    [
+      'Lengths',
+      moves(signals?.lengths, (band) => (band === 'empty' ? band : `${band} characters`)).slice(0, 1),
+    ],
   ];
   const found = lines.filter(([, items]) => items.length > 0);
   if (found.length === 0)

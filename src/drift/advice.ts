@@ -49,7 +49,7 @@ function aboutLabels({ harm, lastAudit, reference, current }: Findings): string 
   if (!accuracy || accuracy.basis === 'label-free') {
     const guess =
       accuracy && reference.accuracy
-        ? `Without labels, accuracy is estimated at ${percent(accuracy.value)}, against ${percent(reference.accuracy.value)} before. `
+        ? `Without labels, accuracy is estimated at ${percent(accuracy.value)} (${percent(accuracy.low)} to ${percent(accuracy.high)}), against ${percent(reference.accuracy.value)} before. `
         : '';
     return `${guess}There has been no audit, and only labels can show whether the model is still right.`;
   }

@@ -40,7 +40,9 @@ export function newClusters(pool: Pool, novelty: Float32Array): Cluster[] {
     const central = Array.from(own, (row) => ({ row, cosine: dotRow(features, row, centre) }))
       .sort((a, b) => b.cosine - a.cosine)
       .map(({ row }) => rows[row]);
-    return { ...shares, terms: namingWords(pool, own), examples: distinctExamples(central) };
+    const terms = namingWords(pool, own);
+    const named = central.filter(({ text }) => text.toLowerCase().includes(terms[0]));
+    return { ...shares, terms, examples: distinctExamples([...named, ...central], terms[0]) };
   });
   return clusters.sort((a, b) => b.current - a.current);
 }

@@ -19,7 +19,7 @@ import { coverage, termDivergences } from './word-signals.js';
 /** With fewer rows on a side, only a change that needs no test could be seen. */
 export const FEWEST_COMPARED = 50;
 /** More rows on a side would only find changes below the minimum effect. */
-export const MOST_COMPARED = 4000;
+export const MOST_COMPARED = 3000;
 
 /** One side of a comparison. All but `everyRow` are random samples, of any size. */
 export interface Period extends Side {

@@ -12,7 +12,8 @@ export function distinctExamples(rows: readonly TextRow[], term = ''): Example[]
     const at = text.length > LENGTH ? text.toLowerCase().indexOf(term) : 0;
     const start = at > LENGTH / 2 ? text.indexOf(' ', at - LENGTH / 3) + 1 : 0;
     const shown = excerpt(start > 0 && start <= at ? `…${text.slice(start)}` : text, LENGTH);
-    if (shown && !examples.has(shown)) examples.set(shown, { id: excerpt(id), text: shown });
+    const opening = shown.slice(0, 60).toLowerCase();
+    if (shown && !examples.has(opening)) examples.set(opening, { id: excerpt(id), text: shown });
     if (examples.size === EXAMPLES) break;
   }
   return [...examples.values()];

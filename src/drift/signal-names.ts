@@ -19,7 +19,8 @@ export const SIGNAL_NAMES: Record<keyof Signals, { name: string; meaning: string
   },
   similarity: {
     name: 'Similarity to the reference',
-    meaning: "A text's mean cosine with its five nearest reference texts.",
+    meaning:
+      'The share of texts that moved to another band of mean cosine with their five nearest reference texts.',
   },
   domainClassifier: {
     name: 'Domain classifier',

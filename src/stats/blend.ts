@@ -31,7 +31,8 @@ function blendRow(
   const classes = into.length;
   for (let k = 0; k < classes; k++) into[k] = biases[k];
   for (let model = 0; model < logits.length; model++) {
-    const [{ values }, weight] = [logits[model], weights[model]];
+    const { values } = logits[model];
+    const weight = weights[model];
     for (let k = 0; k < classes; k++) into[k] += weight[k] * values[row * classes + k];
   }
   softmax(into);
@@ -69,14 +70,15 @@ export async function fitBlend(
     gradient.fill(0);
     for (const row of rows) {
       blendRow(weights, point, logits, row, errors);
-      const other = 1 - errors[labels[row]] || 1e-15;
+      const other = Math.max(1 - errors[labels[row]], 1e-12);
       loss -= (1 - doubt) * Math.log(errors[labels[row]] + 1e-300) + doubt * Math.log(other);
       const right = errors[labels[row]];
       for (let k = 0; k < classes; k++) errors[k] *= 1 - doubt / other;
       errors[labels[row]] = right - (1 - doubt);
       for (let k = 0; k < classes; k++) gradient[k] += errors[k];
       for (let model = 0; model < models; model++) {
-        const [{ values }, at] = [logits[model], placeOf(model) + 1];
+        const { values } = logits[model];
+        const at = placeOf(model) + 1;
         for (let k = 0; k < classes; k++) gradient[at + k] += errors[k] * values[row * classes + k];
       }
     }

@@ -2,7 +2,7 @@ import { type Random, shuffle } from './random.js';
 import { addRow, dotRow, type Sparse } from './sparse.js';
 
 const MAX_PASSES = 30;
-const TOLERANCE = 0.02;
+const TOLERANCE = 0.06;
 // A row this far beyond the margin is left out until the last pass checks it again.
 const SETTLED = 0.3;
 // The squared size of the constant feature. A large one would slow every step down.

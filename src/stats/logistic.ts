@@ -13,14 +13,14 @@ export interface LogisticProblem {
 const STEPS = 40;
 
 /**
- * Multinomial logistic regression with a ridge `penalty`, once for each mask of rows to leave out.
+ * Multinomial logistic regression once for each mask of rows to leave out and its ridge penalty.
  * The fits share their matrix products, whose cost is mostly in reading the features. The result has
  * a row for each feature, and the fits' classes side by side.
  */
 export async function fitLogistic(
   { features, labels, classes, multiply }: LogisticProblem,
   leftOut: readonly Uint8Array[],
-  penalty: number,
+  penalties: readonly number[],
   start?: Matrix,
 ): Promise<Matrix> {
   const weights = zeros(features.columns, leftOut.length * classes);
@@ -40,6 +40,7 @@ export async function fitLogistic(
     }
     const { values: slopes } = await multiply(features, errors, 'a');
     for (let at = 0; at < point.length; at++) {
+      const penalty = penalties[Math.floor(at / classes) % leftOut.length];
       loss += (penalty * point[at] ** 2) / 2;
       gradient[at] = slopes[at] + penalty * point[at];
     }

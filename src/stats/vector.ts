@@ -51,7 +51,8 @@ export function softmax<Values extends Float32Array | Float64Array>(logits: Valu
   const top = logits[argmax(logits)];
   let total = 0;
   for (let k = 0; k < logits.length; k++) {
-    logits[k] = Math.exp(logits[k] - top);
+    // With many classes most are negligible, and the exponential is the cost.
+    logits[k] = logits[k] - top < -25 ? 1e-11 : Math.exp(logits[k] - top);
     total += logits[k];
   }
   for (let k = 0; k < logits.length; k++) logits[k] /= total;

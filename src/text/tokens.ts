@@ -13,6 +13,7 @@ const KINDS: [number, RegExp][] = [
   [UNSPACED, /[\p{scx=Hani}\p{scx=Hira}\p{scx=Kana}\p{sc=Thai}\p{sc=Laoo}\p{sc=Khmr}\p{sc=Mymr}]/u],
 ];
 const EMOTICON = /^(?:[:;=][-']?[()[\]/|]|[()][:;]|\^_?\^|-_-)/;
+const NOT_ASCII = /[\u0080-\uffff]/;
 const APOSTROPHE = 39;
 
 // Filled as characters are met: a regular expression for each one would be the slowest step of a check.
@@ -37,7 +38,7 @@ function widthAt(text: string, at: number): number {
 function normalise(text: string): string {
   const half = MAX_CHARACTERS / 2;
   const read = text.length > MAX_CHARACTERS ? `${text.slice(0, half)} ${text.slice(-half)}` : text;
-  return read.normalize('NFKC').toLowerCase().replaceAll('’', "'");
+  return (NOT_ASCII.test(read) ? read.replaceAll('’', "'").normalize('NFKC') : read).toLowerCase();
 }
 
 /**

@@ -73,8 +73,9 @@ async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Cont
     );
   if (remembered > 0)
     notes.push(
-      `The model was trained on ${count(remembered, 'row')} of these, so they are scored by what it said while they were held out.`,
+      `The model was trained on the text of ${count(remembered, 'row')}. Each is scored by what it said while that text was held out.`,
     );
+  if (!model.encoder) notes.push('The model has no encoder, so it is its own n-gram baseline.');
   const listed = [...model.classes, ...displayOrder(classes.names.slice(known))].map((name) => ({
     name,
     index: classes.find(name),
