@@ -1,10 +1,5 @@
-import { Confusion } from '../evaluation/confusion.js';
-import { applyBlend, type Blend, fitBlend } from '../stats/blend.js';
-import { type Matrix, pickRows, rowOf, zeros } from '../stats/matrix.js';
-import { indices } from '../stats/random.js';
-import { tally } from '../stats/vector.js';
-import type { Expert, Lesson } from './expert.js';
-import { rowsOf } from './splits.js';
+import { applyBlend, type Blend } from '../stats/blend.js';
+import type { Matrix } from '../stats/matrix.js';
 
 /** Turns the experts' logits into calibrated scores, and those into a class. */
 export interface Decider {
@@ -18,17 +13,12 @@ export interface Decisions {
   predicted: Int32Array;
 }
 
-// Powers of a class's rarity to try as its weight.
-const POWERS = [0.25, 0.5, 0.75, 1];
-// Macro-F1 that weights must gain before the likeliest class is given up for them.
-const WORTHWHILE = 0.003;
-
 export function decide({ blend, classWeights }: Decider, logits: readonly Matrix[]): Decisions {
   const scores = applyBlend(blend, logits);
   return { scores, predicted: heaviest(scores, classWeights) };
 }
 
-function heaviest({ rows, columns, values }: Matrix, weights: Float32Array): Int32Array {
+export function heaviest({ rows, columns, values }: Matrix, weights: Float32Array): Int32Array {
   const predicted = new Int32Array(rows);
   for (let row = 0, at = 0; row < rows; row++, at += columns) {
     let best = 0;
@@ -37,54 +27,4 @@ function heaviest({ rows, columns, values }: Matrix, weights: Float32Array): Int
     predicted[row] = best;
   }
   return predicted;
-}
-
-async function fitDecider(
-  logits: readonly Matrix[],
-  { labels, classes, metric }: Lesson,
-  rows: Int32Array,
-): Promise<Decider> {
-  const blend = await fitBlend(logits, labels, rows);
-  let classWeights = new Float32Array(classes).fill(1);
-  if (metric === 'accuracy') return { blend, classWeights };
-
-  const scores = pickRows(applyBlend(blend, logits), rows);
-  const truth = rows.map((row) => labels[row]);
-  const sizes = tally(truth, classes);
-  const macroF1 = (weights: Float32Array) => Confusion.of(truth, heaviest(scores, weights)).macroF1().value;
-  let best = macroF1(classWeights) + WORTHWHILE;
-  for (const power of POWERS) {
-    const weights = Float32Array.from(sizes, (size) => (size + 1) ** -power);
-    const score = macroF1(weights);
-    if (score > best) [best, classWeights] = [score, weights];
-  }
-  return { blend, classWeights };
-}
-
-/** A decider for new texts, and decisions on held-out rows by deciders that had not seen those rows either. */
-export async function crossFitDecider(experts: readonly Expert<unknown>[], lesson: Lesson) {
-  const { labels, classes, splits } = lesson;
-  const logits = experts.map((expert) => expert.outOfFold);
-  const outOfFold: Decisions = {
-    scores: zeros(labels.length, classes),
-    predicted: new Int32Array(labels.length),
-  };
-  for (const fold of splits.folds) {
-    const { scores, predicted } = decide(await fitDecider(logits, lesson, rowsOf(fold, 0)), logits);
-    for (const row of rowsOf(fold)) {
-      rowOf(outOfFold.scores, row).set(rowOf(scores, row));
-      outOfFold.predicted[row] = predicted[row];
-    }
-  }
-  const earlier = splits.latest && (await fitDecider(logits, lesson, rowsOf(splits.latest, 0)));
-  return {
-    decider: await fitDecider(logits, lesson, indices(labels.length)),
-    outOfFold,
-    latest:
-      earlier &&
-      decide(
-        earlier,
-        experts.map((expert) => expert.latest),
-      ),
-  };
 }

@@ -11,7 +11,7 @@ import { refitWeight, rowsOf } from './splits.js';
 const LOPSIDED = 3;
 const BALANCE = 0.75;
 
-/** One linear SVM a class. The weights have a row for each n-gram and a last one for the intercepts. */
+/** One linear SVM a class, with weights as `ngramLogits` takes them. */
 export async function fitNgramExpert(
   features: Sparse,
   lesson: Lesson,
@@ -39,23 +39,6 @@ export async function fitNgramExpert(
     onFit((index + 1) / classes);
   });
   return { weights, outOfFold, latest };
-}
-
-export function ngramLogits(features: Sparse, weights: Matrix): Matrix {
-  const { starts, members, values } = features;
-  const { columns: classes, values: table } = weights;
-  const logits = zeros(features.rows, classes);
-  const sums = new Float64Array(classes);
-  const intercepts = table.subarray(features.columns * classes);
-  for (let row = 0; row < features.rows; row++) {
-    sums.set(intercepts);
-    for (let at = starts[row]; at < starts[row + 1]; at++) {
-      const from = members[at] * classes;
-      for (let k = 0; k < classes; k++) sums[k] += values[at] * table[from + k];
-    }
-    logits.values.set(sums, row * classes);
-  }
-  return logits;
 }
 
 /** Fits each class against the rest. Of two classes, the second's columns are the first's negated. */

@@ -2,7 +2,7 @@ import { type Matrix, rowOf } from '../stats/matrix.js';
 import { Tokens } from '../text/tokens.js';
 import { type Decisions, decide } from './decider.js';
 import type { ModelData } from './model-data.js';
-import { ngramLogits } from './ngram-expert.js';
+import { ngramLogits } from './ngram-logits.js';
 import { Vocabulary } from './vocabulary.js';
 
 export interface Decision {

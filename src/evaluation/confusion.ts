@@ -1,5 +1,5 @@
 import type { Interval } from '../base/estimate.js';
-import { wilson, Z95 } from '../stats/proportion.js';
+import { wilson } from '../stats/proportion.js';
 import { clamp, mean } from '../stats/vector.js';
 
 export interface ClassCounts {
@@ -76,8 +76,13 @@ export class Confusion {
         if (predicted !== truth) squares += rows * (costs[truth] + costs[predicted]) ** 2;
       }
     }
-    const half = (Z95 * Math.sqrt(squares)) / present.length;
-    return { value, low: clamp(value - half), high: clamp(value + half + bias / present.length) };
+    // Wilson's interval for the number of rows that has this variance leans inwards near 0 and 1, as it should.
+    const centre = (value * this.rows + 1) / (this.rows + 2);
+    const { low, high } = wilson(
+      value,
+      Math.min(this.rows, (centre * (1 - centre) * present.length ** 2) / squares),
+    );
+    return { value, low, high: clamp(high + bias / present.length) };
   }
 }
 

@@ -41,16 +41,4 @@ export class GroupEvidence {
     }
     return strongest;
   }
-
-  /** The evidence beyond `floor`, summed over the groups that rose or those that fell, whichever is more. */
-  total(counts: Int32Array, floor: number): number {
-    let risen = 0;
-    let fallen = 0;
-    for (let group = 0; group < counts.length; group++) {
-      const evidence = this.of(group, counts[group]);
-      if (evidence > floor) risen += evidence - floor;
-      else if (evidence < -floor) fallen -= evidence + floor;
-    }
-    return Math.max(risen, fallen);
-  }
 }

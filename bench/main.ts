@@ -1,0 +1,44 @@
+// npm run bench -- DATA_DIR [SECTION...] [--fresh]
+import { mkdirSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { parseArgs } from 'node:util';
+import { alarms, falseAlarms } from './alarms.js';
+import { audits } from './audits.js';
+import { classifiers } from './classifiers.js';
+import { DataFolder } from './data-folder.js';
+import { labelFree, labelFreeSwung, otherShifts } from './label-free.js';
+import { pairs } from './pairs.js';
+import { RESULTS, rememberIn, type Section } from './section.js';
+import { scale, speed } from './speed.js';
+
+const SECTIONS: Record<string, Section> = {
+  classifiers,
+  pairs,
+  'false-alarms': falseAlarms,
+  alarms,
+  'label-free': labelFree,
+  'label-free-swung': labelFreeSwung,
+  'other-shifts': otherShifts,
+  audits,
+  speed,
+  scale,
+};
+
+const { values, positionals } = parseArgs({
+  options: { fresh: { type: 'boolean' } },
+  allowPositionals: true,
+});
+const [folder, ...chosen] = positionals;
+if (!folder || chosen.some((name) => !(name in SECTIONS))) {
+  console.error(`Usage: npm run bench -- DATA_DIR [${Object.keys(SECTIONS).join('|')}...] [--fresh]`);
+  console.error('docs/benchmarks.md describes the data.');
+  process.exit(2);
+}
+
+mkdirSync(RESULTS, { recursive: true });
+console.log(`${availableParallelism()} cores of ${cpus()[0].model}, Node ${process.version}`);
+for (const name of chosen.length > 0 ? chosen : Object.keys(SECTIONS)) {
+  const file = `${RESULTS}/${name}.json`;
+  if (values.fresh) rmSync(file, { force: true });
+  console.log(`\n## ${name}\n\n${await SECTIONS[name](new DataFolder(folder), rememberIn(file))}`);
+}

@@ -1,0 +1,111 @@
+import { spawnSync } from 'node:child_process';
+import { appendFileSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { type Row, unlabelled } from './data-folder.js';
+import { python } from './peers.js';
+import { markdown, RESULTS, repeat, type Section } from './section.js';
+
+const PEAK = `data:text/javascript,import { isMainThread } from 'node:worker_threads';
+  if (isMainThread) process.on('exit', () => console.error('peak', process.resourceUsage().maxRSS));`;
+
+function timed([command, ...words]: string[]): { seconds: number; megabytes: number } {
+  const start = performance.now();
+  const { status, stderr } = spawnSync(command, words, { encoding: 'utf8' });
+  if (status !== 0) throw new Error(stderr);
+  return {
+    seconds: (performance.now() - start) / 1000,
+    megabytes: Number(/peak (\d+)/.exec(stderr)?.[1]) / 1024,
+  };
+}
+
+const stilltrue = (...words: string[]) => [process.execPath, '--import', PEAK, 'dist/cli/main.js', ...words];
+const lines = (rows: readonly object[]) => rows.map((row) => `${JSON.stringify(row)}\n`).join('');
+
+async function inScratch<Result>(use: (path: (name: string) => string) => Promise<Result>): Promise<Result> {
+  const folder = resolve(mkdtempSync(join(RESULTS, 'scratch-')));
+  return use((name) => join(folder, name)).finally(() => rmSync(folder, { recursive: true }));
+}
+
+/** Whole processes, in turn, on 10,000 against 10,000 reviews. Both write their HTML report. */
+export const speed: Section = (data, remember) =>
+  inScratch(async (path) => {
+    const [old, fresh, report] = ['old.jsonl', 'new.jsonl', 'report.html'].map(path);
+    const rows = [];
+    for (const name of ['streams/games', 'streams/films']) {
+      const reviews = data.rows(name).map(({ language, ...row }) => row);
+      writeFileSync(old, lines(reviews.slice(0, 10_000)));
+      writeFileSync(fresh, lines(unlabelled(reviews.slice(-10_000))));
+      const peer = (features: string) => [
+        python('evidently'),
+        'bench/peers/evidently_side.py',
+        'report',
+        old,
+        fresh,
+        report,
+        features,
+      ];
+      const commands = [
+        stilltrue('check', old, fresh, '--encoder', 'none', '--report', report),
+        peer('words'),
+        peer('characters'),
+      ];
+      const runs = await repeat(3, (run) =>
+        remember(`${name} ${run}`, async () => commands.map((command) => timed(command).seconds)),
+      );
+      const [own, ...theirs] = commands.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[1]);
+      rows.push([
+        name,
+        `${own.toFixed(1)} s`,
+        ...theirs.map((seconds) => `${seconds.toFixed(1)} s (${(seconds / own).toFixed(1)}×)`),
+      ]);
+    }
+    return markdown(
+      ['Reviews', 'Stilltrue', 'Evidently + scikit-learn on words', 'On words and characters'],
+      rows,
+    );
+  });
+
+/** Real reviews, repeated to any number, each made distinct by an order number. */
+function writeRepeated(path: string, rows: readonly Omit<Row, 'label'>[], total: number): void {
+  writeFileSync(path, '');
+  for (let done = 0; done < total; done += rows.length) {
+    appendFileSync(
+      path,
+      lines(
+        rows
+          .slice(0, total - done)
+          .map((row, at) => ({ ...row, id: done + at, text: `${row.text} #${done + at}` })),
+      ),
+    );
+  }
+}
+
+/** Large files. Order numbers that no run has used keep the vector cache cold. */
+export const scale: Section = (data, remember) =>
+  inScratch(async (path) => {
+    const [old, fresh] = ['old.jsonl', 'new.jsonl'].map(path);
+    const run = Date.now().toString(36);
+    const rows = [];
+    const cases: [string, number, string[]][] = [
+      ['streams/amazon_kindle', 100_000, []],
+      ['streams/hotels_es', 100_000, []],
+      ['streams/games', 1_000_000, ['--encoder', 'none']],
+      ['streams/games', 1_000_000, []],
+    ];
+    for (const [name, total, flags] of cases) {
+      const { seconds, megabytes } = await remember(`${name} ${total} ${flags}`, async () => {
+        const reviews = data.rows(name).map(({ text, label }) => ({ id: '', text: `${run} ${text}`, label }));
+        writeRepeated(old, reviews.slice(0, reviews.length / 2), total);
+        writeRepeated(fresh, unlabelled(reviews.slice(reviews.length / 2)), total);
+        return timed(stilltrue('check', old, fresh, '--report', path('report.html'), ...flags));
+      });
+      rows.push([
+        name,
+        total.toLocaleString('en'),
+        flags[1] ?? 'default',
+        `${seconds.toFixed(0)} s`,
+        `${megabytes.toFixed(0)} MB`,
+      ]);
+    }
+    return markdown(['Reviews', 'Rows on each side', 'Encoder', 'Time', 'Peak memory'], rows);
+  });
