@@ -53,7 +53,7 @@ it('counts the share above the ATC threshold, and ties in proportion', () => {
 
 it('recovers a swing in the class mix', () => {
   const scores = matrixOf(world(1, { positives: 0.8 }).answers.map(({ scores }) => [...scores]));
-  expect(mean(correctLabelShift(scores, [0.5, 0.5]).values.filter((_, at) => at % 2))).toBeCloseTo(0.8, 1);
+  expect(mean(correctLabelShift(scores, [0.5, 0.5], 1).values.filter((_, at) => at % 2))).toBeCloseTo(0.8, 1);
 });
 
 it.each([0.5, 0.8])(

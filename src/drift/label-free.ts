@@ -8,7 +8,7 @@ import { Z95 } from '../stats/proportion.js';
 import { indices } from '../stats/random.js';
 import { clamp, mean, tally } from '../stats/vector.js';
 import { atc } from './atc.js';
-import { correctLabelShift } from './label-shift.js';
+import { correctLabelShift, sharpness } from './label-shift.js';
 
 /** The watched model's answers on a random sample, and a second model's scores for the same texts. */
 export interface Answered {
@@ -20,6 +20,8 @@ export interface LabelFree {
   estimator: 'witness' | 'atc';
   /** For each current row, the chance that the watched model is right. */
   chances: Float32Array;
+  /** How well the reference's labels could be told, from 0 to 1. */
+  explained: number;
   /** Current less reference. */
   change: { accuracy: number; macroF1: number };
 }
@@ -38,10 +40,9 @@ export async function estimateChange(
   const [before, after] = [reference, current].map((side) => logitsOf(side, classes));
   const blend = await fitBlend(before, labels, indices(labels.length));
   const shares = Float64Array.from(tally(labels, classes), (rows) => rows / labels.length);
-  const [oldScores, newScores] = [
-    applyBlend(blend, before),
-    correctLabelShift(applyBlend(blend, after), shares),
-  ];
+  const oldScores = applyBlend(blend, before);
+  const explained = sharpness(oldScores, shares);
+  const newScores = correctLabelShift(applyBlend(blend, after), shares, explained);
   const accuracy = mean(labels.map((label, row) => Number(label === reference.answers[row].predicted)));
   const chances = chancesOf(newScores, current);
   const confidence = ({ answers }: Answered) => answers.flatMap(({ confidence }) => confidence ?? []);
@@ -51,6 +52,7 @@ export async function estimateChange(
   return {
     estimator: current.witness ? 'witness' : 'atc',
     chances,
+    explained,
     change: {
       accuracy: estimate - accuracy,
       macroF1:
@@ -60,8 +62,9 @@ export async function estimateChange(
   };
 }
 
-// The estimators' own standard error on wholly different texts, as a share of the error rate that they estimate.
-const UNSURE = { witness: 0.12, atc: 0.25 };
+// The estimator's own standard error, fitted to backtests: on wholly different texts with nothing explained,
+// the least part of that however much is explained, and as a share of the change that it estimates.
+const [BLIND_ERROR, LEAST_BLINDNESS, CHANGE_ERROR] = [0.17, 0.15, 0.2];
 
 /**
  * The reference's figures, moved by the estimate. The interval adds three things: the reference's own,
@@ -71,15 +74,15 @@ const UNSURE = { witness: 0.12, atc: 0.25 };
 export function labelFreeFigures(
   reference: Figures,
   referenceRows: number,
-  { estimator, change, chances }: LabelFree,
+  { explained, change, chances }: LabelFree,
   shift: number,
 ): Figures {
   const moved = (figure: keyof Figures): Estimate => {
     const { value: from, low, high } = reference[figure];
     const value = clamp(from + change[figure]);
     const sampling = (high - low) / 2;
-    const ownError =
-      Z95 * UNSURE[estimator] * (Math.sqrt(shift) * Math.max(0.1, 1 - value) + Math.abs(change[figure]));
+    const blindness = Math.sqrt(shift) * Math.max(LEAST_BLINDNESS, (1 - explained) ** 2);
+    const ownError = Z95 * Math.hypot(BLIND_ERROR * blindness, CHANGE_ERROR * change[figure]);
     const half = Math.hypot(sampling, sampling * Math.sqrt(referenceRows / chances.length), ownError);
     return { value, low: clamp(value - half), high: clamp(value + half), basis: 'label-free' };
   };
