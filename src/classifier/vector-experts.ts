@@ -4,8 +4,8 @@ import {
   type Matrix,
   type Multiply,
   pickColumns,
-  pickRows,
   rowOf,
+  rowRange,
   sharedZeros,
   zeros,
 } from '../stats/matrix.js';
@@ -19,7 +19,9 @@ import type { VectorViews, Views } from './vector-views.js';
 const PENALTIES = [8, 2, 0.5, 0.125, 0.03, 0.008, 0.002];
 // From this many rows, one fold is enough to choose a penalty.
 const PLENTY = 1500;
-const KERNEL_RIDGE = 0.01;
+const [ROW_RIDGE, KERNEL_RIDGE] = [0.001, 0.01];
+// Rows turned at a time, so that no second copy of them all is made.
+const BLOCK = 2048;
 
 /** A logistic head on each view, in the order of `vectorLogits`. */
 export async function fitVectorExperts(
@@ -29,19 +31,34 @@ export async function fitVectorExperts(
   onFit: (share: number) => void,
 ): Promise<Expert<Matrix>[]> {
   const { multiply } = viewer;
-  const allLayers = await fitHead(views.allLayers, lesson, multiply);
+  const linear = async (features: Matrix) => {
+    if (features.rows * 2 > features.columns) return fitHead(features, lesson, multiply);
+    // The best weights are a mix of the rows, so with few rows there are fewer numbers to find.
+    const whiten = await whitening(await multiply(features, features, 'b'), ROW_RIDGE, multiply);
+    return fitInBasis(features, await multiply(features, whiten, 'a'), lesson, multiply);
+  };
+  const allLayers = await linear(views.allLayers);
   onFit(0.4);
-  const lastLayer = await fitHead(views.lastLayer, lesson, multiply);
+  const lastLayer = await linear(views.lastLayer);
   onFit(0.5);
   const whiten = await whitening(await viewer.kernel(), KERNEL_RIDGE, multiply);
-  const whitened = pickRows(
-    await multiply(views.nearness, whiten),
-    indices(views.nearness.rows),
-    sharedZeros,
-  );
-  const kernel = await fitHead(whitened, lesson, multiply);
-  onFit(1);
-  return [allLayers, lastLayer, { ...kernel, weights: await multiply(whiten, kernel.weights) }];
+  return [allLayers, lastLayer, await fitInBasis(views.nearness, whiten, lesson, multiply)];
+}
+
+/** Fits on the features times `basis`, and returns weights for the features themselves. */
+async function fitInBasis(
+  features: Matrix,
+  basis: Matrix,
+  lesson: Lesson,
+  multiply: Multiply,
+): Promise<Expert<Matrix>> {
+  const turned = sharedZeros(features.rows, basis.columns);
+  for (let first = 0; first < features.rows; first += BLOCK) {
+    const block = rowRange(features, first, Math.min(features.rows, first + BLOCK));
+    turned.values.set((await multiply(block, basis)).values, first * basis.columns);
+  }
+  const head = await fitHead(turned, lesson, multiply);
+  return { ...head, weights: await multiply(basis, head.weights) };
 }
 
 export function vectorLogits(views: Views, heads: readonly Matrix[], multiply: Multiply): Promise<Matrix[]> {

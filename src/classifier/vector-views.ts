@@ -67,7 +67,8 @@ export class VectorViews {
 
   async #nearness(directions: Matrix): Promise<Matrix> {
     const cosines = await this.multiply(directions, this.#landmarks, 'b');
-    for (let at = 0; at < cosines.values.length; at++) cosines.values[at] = Math.exp(cosines.values[at] - 1);
+    const { values } = cosines;
+    for (let at = 0; at < values.length; at++) values[at] = Math.exp(values[at] - 1);
     return cosines;
   }
 

@@ -39,10 +39,13 @@ export async function fitLogistic(
       }
     }
     const { values: slopes } = await multiply(features, errors, 'a');
-    for (let at = 0; at < point.length; at++) {
-      const penalty = penalties[Math.floor(at / classes) % leftOut.length];
-      loss += (penalty * point[at] ** 2) / 2;
-      gradient[at] = slopes[at] + penalty * point[at];
+    for (let at = 0; at < point.length; ) {
+      for (const penalty of penalties) {
+        for (const end = at + classes; at < end; at++) {
+          loss += (penalty * point[at] ** 2) / 2;
+          gradient[at] = slopes[at] + penalty * point[at];
+        }
+      }
     }
     return loss;
   };

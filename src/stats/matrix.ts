@@ -33,8 +33,8 @@ export function normaliseRows(matrix: Matrix): Matrix {
 }
 
 /** A copy of some rows. */
-export function pickRows(matrix: Matrix, rows: ArrayLike<number>, create = zeros): Matrix {
-  const picked = create(rows.length, matrix.columns);
+export function pickRows(matrix: Matrix, rows: ArrayLike<number>): Matrix {
+  const picked = zeros(rows.length, matrix.columns);
   for (let i = 0; i < rows.length; i++) picked.values.set(rowOf(matrix, rows[i]), i * matrix.columns);
   return picked;
 }

@@ -3,7 +3,7 @@ import { dot } from './vector.js';
 /** Returns the value at `point` and writes the slope there into `gradient`. */
 export type Objective = (point: Float64Array, gradient: Float64Array) => number | Promise<number>;
 
-const MEMORY = 7;
+const MEMORY = 5;
 
 interface Step {
   move: Float64Array;
@@ -11,59 +11,65 @@ interface Step {
   curvature: number;
 }
 
-/** L-BFGS (Nocedal 1980). Stops when a step gains less than `tolerance` of the value. */
+/**
+ * L-BFGS (Nocedal 1980). Stops when a step gains less than `tolerance` of the value. A point can have a
+ * million numbers, so its buffers are reused.
+ */
 export async function minimise(
   objective: Objective,
   start: Float64Array,
-  { steps = 100, tolerance = 1e-6 } = {},
+  { steps, tolerance }: { steps: number; tolerance: number },
 ): Promise<Float64Array> {
+  const buffer = () => new Float64Array(start.length);
   const history: Step[] = [];
-  let point = start;
-  let gradient = new Float64Array(start.length);
+  const direction = buffer();
+  let [point, next, gradient, nextGradient] = [start.slice(), buffer(), buffer(), buffer()];
   let value = await objective(point, gradient);
 
   for (let step = 0; step < steps; step++) {
-    const direction = descent(gradient, history);
+    ascent(gradient, history, direction);
     const slope = dot(direction, gradient);
-    if (!(slope < 0)) break;
-    const nextGradient = new Float64Array(start.length);
-    let next = point;
+    if (!(slope > 0)) break;
     let nextValue = value;
     for (let length = 1; ; length /= 3) {
       if (length < 1e-6) return point;
-      next = addScaled(point.slice(), direction, length);
-      nextValue = await objective(next, nextGradient);
-      if (nextValue <= value + 1e-4 * length * slope) break;
+      nextValue = await objective(addScaled(point, direction, -length, next), nextGradient);
+      if (nextValue <= value - 1e-4 * length * slope) break;
     }
-    const move = addScaled(next.slice(), point, -1);
-    const turn = addScaled(nextGradient.slice(), gradient, -1);
+    const oldest = history.length === MEMORY ? history.shift() : undefined;
+    const move = addScaled(next, point, -1, oldest?.move ?? buffer());
+    const turn = addScaled(nextGradient, gradient, -1, oldest?.turn ?? buffer());
     const curvature = dot(move, turn);
     if (curvature > 0) history.push({ move, turn, curvature });
-    if (history.length > MEMORY) history.shift();
     const gain = value - nextValue;
-    [point, gradient, value] = [next, nextGradient, nextValue];
+    [point, next, gradient, nextGradient, value] = [next, point, nextGradient, gradient, nextValue];
     if (gain <= tolerance * Math.abs(value)) break;
   }
   return point;
 }
 
-function descent(gradient: Float64Array, history: readonly Step[]): Float64Array {
-  const residual = gradient.slice();
+/** The gradient times the inverse curvature that the history implies. */
+function ascent(gradient: Float64Array, history: readonly Step[], direction: Float64Array): void {
   const amounts = new Float64Array(history.length);
+  direction.set(gradient);
   for (let i = history.length - 1; i >= 0; i--) {
-    amounts[i] = dot(history[i].move, residual) / history[i].curvature;
-    addScaled(residual, history[i].turn, -amounts[i]);
+    amounts[i] = dot(history[i].move, direction) / history[i].curvature;
+    addScaled(direction, history[i].turn, -amounts[i], direction);
   }
   const last = history.at(-1);
   const scale = last ? last.curvature / dot(last.turn, last.turn) : 1 / Math.sqrt(dot(gradient, gradient));
-  const direction = addScaled(new Float64Array(gradient.length), residual, -scale);
+  addScaled(direction, direction, scale - 1, direction);
   history.forEach(({ move, turn, curvature }, i) => {
-    addScaled(direction, move, -amounts[i] - dot(turn, direction) / curvature);
+    addScaled(direction, move, amounts[i] - dot(turn, direction) / curvature, direction);
   });
-  return direction;
 }
 
-function addScaled(target: Float64Array, source: Float64Array, scale: number): Float64Array {
-  for (let i = 0; i < target.length; i++) target[i] += scale * source[i];
-  return target;
+function addScaled(
+  base: Float64Array,
+  addend: Float64Array,
+  scale: number,
+  into: Float64Array,
+): Float64Array {
+  for (let i = 0; i < into.length; i++) into[i] = base[i] + scale * addend[i];
+  return into;
 }
