@@ -17,13 +17,16 @@ const MOST_CLUSTERS = 6;
 const NAMING_TERMS = 5;
 
 /** Groups the new texts that stand out, and keeps the groups that the reference has far fewer of. */
-export function newClusters(pool: Pool, novelty: Float32Array): Cluster[] {
+export function newClusters(pool: Pool, novelty: Float32Array, crowded?: Uint8Array): Cluster[] {
   const { rows, features, isCurrent, current } = pool;
   const bar = quantile(
     novelty.filter((_, row) => !isCurrent[row]),
     USUAL,
   );
-  const standing = indices(rows.length).filter((row) => novelty[row] > bar);
+  const novel = novelty.filter((score, row) => isCurrent[row] && score > bar).length;
+  // A classifier that has found little would only add its noise to the crowded regions.
+  const isClear = !crowded?.includes(1) || novel / current > 4 * (1 - USUAL);
+  const standing = indices(rows.length).filter((row) => crowded?.[row] || (isClear && novelty[row] > bar));
   const fresh = standing.filter((row) => isCurrent[row]);
   const centres = kMeans(features, fresh, clamp(Math.floor(Math.sqrt(fresh.length / 20)), 1, MOST_CLUSTERS));
   const nearest = standing.map((row) => nearestCentre(features, row, centres));

@@ -1,6 +1,7 @@
 import type { OnProgress } from '../base/progress.js';
 import type { TextRow } from '../base/text-row.js';
 import { percent } from '../base/words.js';
+import type { Multiply } from '../stats/matrix.js';
 import { type Random, seededRandom } from '../stats/random.js';
 import { displayOrder } from '../text/class-list.js';
 import { decideChange } from './change-test.js';
@@ -9,7 +10,7 @@ import { novelty, separation } from './domain-classifier.js';
 import type { Drift } from './drift-result.js';
 import { centroidMove, similarity } from './geometry.js';
 import { bands, compareMix } from './mix.js';
-import { crowdedNeighbourhoods } from './neighbourhoods.js';
+import { crowdedRegions } from './neighbourhoods.js';
 import { pool, type Side } from './pool.js';
 import { risingTerms } from './rising-terms.js';
 import { tellingTerms } from './telling-terms.js';
@@ -36,6 +37,8 @@ export interface Comparison {
   minimumEffect: number;
   /** False where the reference was scored out of fold, by weaker models whose confidence is not comparable. */
   sameScorer: boolean;
+  /** Comes with the encoder that made the vectors. */
+  multiply?: Multiply;
   onProgress?: OnProgress;
 }
 
@@ -44,7 +47,7 @@ const LENGTH = bands([20, 50, 100, 200, 500, 1000], String);
 
 /** Whether the texts have changed, and how. */
 export async function compareSides(reference: Period, current: Period, settings: Comparison): Promise<Drift> {
-  const { minimumEffect, sameScorer, onProgress } = settings;
+  const { minimumEffect, sameScorer, multiply, onProgress } = settings;
   const compared = { reference: reference.rows.length, current: current.rows.length };
   if (Math.min(compared.reference, compared.current) < FEWEST_COMPARED) {
     return {
@@ -69,7 +72,9 @@ export async function compareSides(reference: Period, current: Period, settings:
   if (classes) found.push(classes.evidence);
   if (confidence && sameScorer) found.push(confidence.evidence);
   progress(0.4);
-  if (pooled.hasVectors) found.push(crowdedNeighbourhoods(pooled, random));
+  const regions =
+    pooled.vectors && multiply && (await crowdedRegions(pooled, pooled.vectors, multiply, random));
+  if (regions) found.push(regions);
   const change = decideChange(found, minimumEffect);
   progress(0.7);
   const geometry = { centroid: centroidMove(pooled, random), similarity: similarity(pooled, random) };
@@ -100,7 +105,7 @@ export async function compareSides(reference: Period, current: Period, settings:
       lengths: lengths.mix,
     },
     terms: risingTerms(census, current.sample),
-    clusters: change.changed ? newClusters(pooled, scores) : [],
+    clusters: change.changed ? newClusters(pooled, scores, regions?.crowded) : [],
   };
 }
 

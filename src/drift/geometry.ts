@@ -1,5 +1,5 @@
 import { cosinesWith, largest } from '../stats/nearest.js';
-import { permute } from '../stats/permutation-test.js';
+import { splits } from '../stats/permutation-test.js';
 import { indices, type Random } from '../stats/random.js';
 import { addRow } from '../stats/sparse.js';
 import { mean, quantile } from '../stats/vector.js';
@@ -20,13 +20,12 @@ export function centroidMove({ space, isCurrent, current }: Pool, random: Random
     return vector;
   };
   const all = total(indices(space.rows));
-  const noGroups = { ...space, starts: new Int32Array(space.rows + 1) };
-  const { distance } = permute(noGroups, isCurrent, LEVEL_ROUNDS, random, {
-    distance: (_, rows) => {
+  const distance = Float64Array.from(
+    Array.from(splits(isCurrent, LEVEL_ROUNDS, random), (rows) => {
       const gaps = total(rows).map((value, k) => value / current - (all[k] - value) / (space.rows - current));
       return Math.sqrt(gaps.reduce((squares, gap) => squares + gap * gap, 0));
-    },
-  });
+    }),
+  );
   return signal(distance[0], noDriftLevel(distance));
 }
 

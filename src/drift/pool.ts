@@ -1,6 +1,6 @@
 import type { TextRow } from '../base/text-row.js';
 import type { Matrix } from '../stats/matrix.js';
-import { normaliseRows, rowOf, zeros } from '../stats/matrix.js';
+import { normaliseRows, rowOf, sharedZeros } from '../stats/matrix.js';
 import { indices, type Random, shuffle } from '../stats/random.js';
 import { asSparse, type Sparse, sideBySide } from '../stats/sparse.js';
 import { keepTerms, type TermTable, termTable, weighByRarity } from './terms.js';
@@ -23,7 +23,8 @@ export interface Pool {
   space: Sparse;
   /** Words and vectors together. */
   features: Sparse;
-  hasVectors: boolean;
+  /** The encoder's vectors, centred and of length 1. */
+  vectors?: Matrix;
 }
 
 // A term in fewer texts than this can say nothing about the sides.
@@ -38,25 +39,26 @@ export function pool(reference: Side, current: Side, random: Random): Pool {
   const [old, fresh] = [reference.vectors, current.vectors];
   const vectors =
     old && fresh && centred(order.map((at) => (at < split ? rowOf(old, at) : rowOf(fresh, at - split))));
+  const space = vectors ? asSparse(vectors) : words;
   return {
     rows,
     isCurrent: Uint8Array.from(order, (at) => Number(at >= split)),
     current: current.rows.length,
     terms,
-    space: vectors ?? words,
-    features: vectors ? sideBySide(words, vectors) : words,
-    hasVectors: Boolean(vectors),
+    space,
+    features: vectors ? sideBySide(words, space) : words,
+    vectors,
   };
 }
 
 /** Encoders put all texts in a narrow cone; from its middle, directions tell them apart. */
-function centred(vectors: readonly Float32Array[]): Sparse {
-  const matrix = zeros(vectors.length, vectors[0].length);
+function centred(vectors: readonly Float32Array[]): Matrix {
+  const matrix = sharedZeros(vectors.length, vectors[0].length);
   const middle = new Float64Array(matrix.columns);
   for (const vector of vectors)
     for (let k = 0; k < middle.length; k++) middle[k] += vector[k] / vectors.length;
   vectors.forEach((vector, row) => {
     rowOf(matrix, row).set(vector.map((value, k) => value - middle[k]));
   });
-  return asSparse(normaliseRows(matrix));
+  return normaliseRows(matrix);
 }

@@ -8,6 +8,15 @@ export type GroupStatistic = (counts: Int32Array, rows: Int32Array) => number;
 /** A statistic on the real sides, at index 0, and then on each shuffle of them. */
 export type Draws = Float64Array;
 
+/** The chosen rows, and then `rounds` random choices of as many. Each is good until the next. */
+export function* splits(chosen: Uint8Array, rounds: number, random: Random): Generator<Int32Array> {
+  const all = indices(chosen.length);
+  const real = all.filter((row) => chosen[row]);
+  yield real;
+  for (let round = 0; round < rounds; round++)
+    yield shuffle(all, random, real.length).subarray(0, real.length);
+}
+
 /**
  * Measures each statistic on the real split of the pooled rows and on `rounds` random ones.
  * The groups must have been formed without knowing the sides.
@@ -21,15 +30,12 @@ export function permute<Name extends string>(
 ): Record<Name, Draws> {
   const measures = Object.entries<GroupStatistic>(statistics);
   const draws = measures.map(() => new Float64Array(rounds + 1));
-  const all = indices(chosen.length);
   const counts = new Int32Array(groups.columns);
-  let rows: Int32Array = all.filter((row) => chosen[row]);
-  for (let round = 0; round <= rounds; round++) {
-    if (round > 0) rows = shuffle(all, random, rows.length).subarray(0, rows.length);
+  let round = 0;
+  for (const rows of splits(chosen, rounds, random)) {
     countRows(groups, rows, counts);
-    measures.forEach(([, measure], index) => {
-      draws[index][round] = measure(counts, rows);
-    });
+    for (const [index, [, measure]] of measures.entries()) draws[index][round] = measure(counts, rows);
+    round++;
   }
   return Object.fromEntries(measures.map(([name], index) => [name, draws[index]])) as Record<Name, Draws>;
 }

@@ -38,6 +38,7 @@ export async function measureDrift(check: Case, subject: Subject, trusted: boole
   return compareSides(await period(old, before, trusted), await period(fresh, after, true), {
     seed: input.seed,
     minimumEffect: input.minEffect,
+    multiply: encoder?.multiply,
     sameScorer: subject.model.kind === 'logged' && old.sample.every(({ logged }) => !logged?.heldOut),
     onProgress,
   });
