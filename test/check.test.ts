@@ -138,6 +138,18 @@ describe('whose accuracy', () => {
     await expect(run(numbered(old), unlabelled(numbered(same)))).rejects.toThrow(/Use the same class names/);
   });
 
+  it('refuses classes that were renamed in NEW alone', async () => {
+    const renamed = withLog(same, 0.9).map((row) => ({ ...row, prediction: row.prediction.slice(0, 3) }));
+    await expect(run(withLog(old, 0.9), unlabelled(renamed))).rejects.toThrow(/NEW mostly predicts/);
+  });
+
+  it('warns of a model that is stuck on one class, and does not blame the texts', async () => {
+    const stuck = unlabelled(withLog(same, 0.9, 2)).map((row) => ({ ...row, prediction: 'positive' }));
+    const { drift, summary } = await run(withLog(old, 0.9), stuck);
+    expect([drift.changed, drift.textsChanged]).toEqual([true, false]);
+    expect(summary).toMatch(/predictions have changed.*looks worse/);
+  });
+
   it('uses a witness with an encoder, on a sample that it owns up to', async () => {
     const encoder = `${encoderSandbox()}/tiny`;
     await writeTinyCheckpoint(encoder);
@@ -200,6 +212,29 @@ describe('proving it', () => {
     await expect(run(reference, unlabelled(traffic), { audit: own })).rejects.toMatchObject({
       code: 'bad-audit',
     });
+  });
+
+  it('counts a text that fits no class as one mistake', async () => {
+    const healthy = withLog(same, 0.9, 2).map((row, at) => (at % 100 ? row : { ...row, label: 'other' }));
+    const { verdict, harm } = await run(reference, healthy);
+    expect(verdict).toBe('unchanged');
+    expect(Math.abs(harm.macroF1Fall.value - harm.accuracyFall.value)).toBeLessThan(0.02);
+  });
+
+  it('takes the one blank of a labelled file as a skip', async () => {
+    const { lastAudit } = await run(reference, traffic.with(3, { ...traffic[3], label: '' }));
+    expect(lastAudit).toMatchObject({ labelled: 499, skipped: 1 });
+  });
+
+  it('gives no all-clear from a log of the easy texts', async () => {
+    const easy = withLog(same, 1).map(({ prediction, confidence, ...row }, at) =>
+      at % 2 ? row : { ...row, prediction },
+    );
+    const { harm, next } = await run(reference, easy);
+    expect([harm.harmed, next.message]).toEqual([
+      null,
+      expect.stringContaining('Log a prediction for every text'),
+    ]);
   });
 
   it('clears a healthy model once labels rule a fall out', async () => {

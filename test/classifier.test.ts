@@ -107,6 +107,11 @@ describe('training', () => {
     [rows, { labelColumn: 'id', idColumn: 'none' }, /600 different labels/],
     [rows, { order: 'negative,positive' }, /List each class once/],
     [rows, { seeed: 2 }, /seeed/],
+    [
+      rows.with(4, { ...rows[4], label: 'postive' }),
+      {},
+      /"postive" in 1 row, first in row 5.*--exact-labels/,
+    ],
   ])('refuses what it cannot learn from (%#)', async (input, options, message) => {
     await expect(train(input, { ...none, ...options })).rejects.toThrow(message);
   });
@@ -169,6 +174,15 @@ describe('predicting', () => {
 });
 
 describe('the model file', () => {
+  it('of format version 1 opens with the same answers', async () => {
+    const { predictions } = JSON.parse(readFileSync('test/fixtures/synthetic-model-v1.json', 'utf8'));
+    const kept = await loadModel('test/fixtures/synthetic-model-v1.stilltrue');
+    for (const { text, confidence, ...rest } of predictions) {
+      expect(await kept.predict(text)).toMatchObject({ ...rest, confidence: expect.closeTo(confidence, 4) });
+    }
+    expect(predictions).toHaveLength(5);
+  });
+
   it('holds none of the training text', () => {
     expect(Buffer.from(model.toBytes()).includes('story')).toBe(false);
     expect(rows.some(({ text }) => text.includes('story'))).toBe(true);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { existsSync, readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import Papa from 'papaparse';
 import { beforeAll, expect, it } from 'vitest';
@@ -35,8 +35,21 @@ it('leads from a suspicion to a new model by the commands that it prints', () =>
   expect(audited.stdout).toMatch(/^HARMED/);
   expect(follow(audited).stdout).toMatch(/Trained retrained.stilltrue on 800 rows in 3 classes/);
 
-  const again = shell(`${CHECK} --sample 200 --out todo.csv`);
-  expect([again.status, again.stderr]).toEqual([2, expect.stringContaining('not an empty batch')]);
+  const PREDICT = 'stilltrue predict retrained.stilltrue few.csv --out';
+  for (const line of [`${CHECK} --sample 200 --out`, `${CHECK} --report`, PREDICT]) {
+    expect(shell(`${line} todo.csv`)).toMatchObject({
+      status: 2,
+      stderr: expect.stringContaining('would replace a file'),
+    });
+  }
+  for (const line of [
+    'stilltrue train todo.csv --encoder none --out m.json',
+    `${PREDICT} p.csv`,
+    `${PREDICT} p.jsonl`,
+    `${CHECK} --sample 9 --out b.xlsx`,
+  ]) {
+    expect(shell(`${line} && ${line}`).status).toBe(0);
+  }
 });
 
 it('prints what the library returns, and writes the report', async () => {
@@ -99,6 +112,24 @@ it.each(['check', 'train', 'predict', 'evaluate'])('gives an example in the help
     status: 0,
     stdout: expect.stringContaining(`Examples:\n  stilltrue ${name} `),
   });
+});
+
+it("runs the library manual's examples", async () => {
+  await Promise.all([
+    writeRows(path('old.csv'), old),
+    writeRows(path('new.csv'), unlabelled(moved)),
+    writeRows(path('labelled.csv'), moved),
+  ]);
+  mkdirSync(path('node_modules'));
+  symlinkSync(resolve(), path('node_modules/stilltrue'));
+  const printed = [...readFileSync('docs/library.md', 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
+    ([, code]) => {
+      writeFileSync(path('example.mjs'), code);
+      const { stdout, stderr } = shell(`"${process.execPath}" example.mjs`);
+      return stdout + stderr;
+    },
+  );
+  expect(printed).toEqual([expect.stringMatching(/^changed .* 200$/m), 'negative\n']);
 });
 
 it('runs the demo', () => {

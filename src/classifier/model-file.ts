@@ -6,7 +6,7 @@ import type { ModelData } from './model-data.js';
 // the JSON), the JSON, and the arrays that it points to. Each part starts on a multiple of 8 bytes.
 const MARK = 'STILLTRUE\0\0\0';
 const [VERSION_AT, CHECKSUM_AT, LENGTH_AT, JSON_AT] = [12, 16, 20, 24];
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 1;
 
 const ARRAYS = { Int8Array, Int32Array, Float32Array, Float64Array };
 
@@ -41,9 +41,13 @@ export function modelToBytes(data: ModelData): Uint8Array {
   return bytes;
 }
 
+/** Whether bytes begin as a model file does. */
+export function hasModelMark(bytes: Uint8Array): boolean {
+  return bytes.length >= JSON_AT && new TextDecoder().decode(bytes.subarray(0, MARK.length)) === MARK;
+}
+
 export function modelFromBytes(bytes: Uint8Array, name = 'The model'): ModelData {
-  const text = (start: number, end: number) => new TextDecoder().decode(bytes.subarray(start, end));
-  if (bytes.length < JSON_AT || text(0, MARK.length) !== MARK) {
+  if (!hasModelMark(bytes)) {
     throw new InputError(
       'bad-model',
       `${name} is not a Stilltrue model file.`,
@@ -65,11 +69,14 @@ export function modelFromBytes(bytes: Uint8Array, name = 'The model'): ModelData
   }
   const length = view.getUint32(LENGTH_AT, true);
   const start = JSON_AT + aligned(length);
-  return JSON.parse(text(JSON_AT, JSON_AT + length), (_, value: Pointer | null) => {
-    if (!value?.$array) return value;
-    const copy = new Uint8Array(bytes.subarray(start + value.at, start + value.at + value.bytes));
-    return new ARRAYS[value.$array](copy.buffer);
-  });
+  return JSON.parse(
+    new TextDecoder().decode(bytes.subarray(JSON_AT, JSON_AT + length)),
+    (_, value: Pointer | null) => {
+      if (!value?.$array) return value;
+      const copy = new Uint8Array(bytes.subarray(start + value.at, start + value.at + value.bytes));
+      return new ARRAYS[value.$array](copy.buffer);
+    },
+  );
 }
 
 function checksum(view: DataView): number {

@@ -87,7 +87,13 @@ function changes({ terms, clusters, signals }: Drift): string[] {
       .slice(0, 3)
       .map((shares) => `${excerpt(name(shares.name), 30)} ${move(shares)}`);
   const lines: [string, string[]][] = [
-    ['Words', terms.slice(0, 3).map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`)],
+    [
+      'Words',
+      terms
+        .filter(({ term }, at) => !/^[a-z]{1,3}$/.test(term) || at >= terms.length - 3)
+        .slice(0, 3)
+        .map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`),
+    ],
     ...clusters
       .slice(0, 3)
       .map((cluster): [string, string[]] => [

@@ -22,7 +22,7 @@ const section = (title: string, rows: string[][]) => `${styled('bold', title)}\n
 function overall(result: Evaluation): string {
   const { name, rows, baselines, calibration, answered, withinOne } = result;
   const facts = [
-    `Calibration error is ${calibration.error.toFixed(3)}.`,
+    `Calibration error is ${calibration.error.toFixed(3)} (${calibration.low.toFixed(3)}–${calibration.high.toFixed(3)}).`,
     answered.accuracy
       ? `It answers ${percent(answered.share)} of the rows, and ${percent(answered.accuracy.value, 1)} of those rightly.`
       : 'It abstains on every row.',

@@ -1,7 +1,8 @@
 import { printable } from '../base/shown.js';
-import { count, percent, points } from '../base/words.js';
+import { count } from '../base/words.js';
 import type { CheckResult, Next } from './check-result.js';
 import { FEWEST_COMPARED } from './compare-sides.js';
+import { type Findings, looksWorse, summarise } from './summary.js';
 
 /** Commands for the steps that may come next; null where the input is in no file. */
 export interface FollowUps {
@@ -9,8 +10,6 @@ export interface FollowUps {
   audit(): string | null;
   retrain(): string | null;
 }
-
-export type Findings = Omit<CheckResult, 'verdict' | 'summary' | 'next'>;
 
 const FIRST_AUDIT = 200;
 const LARGEST_ADVISED = 2000;
@@ -36,36 +35,7 @@ export function advise(
         command: commands.audit(),
       }
     : nextStep(findings, verdict, commands);
-  return { verdict, summary: `${aboutTexts(findings)} ${aboutLabels(findings)}`, next };
-}
-
-function aboutTexts({ drift }: Findings): string {
-  if (drift.pValue === null) return 'There are too few texts to tell whether they have changed.';
-  return drift.changed ? 'The texts have changed.' : 'The texts look the same as before.';
-}
-
-function aboutLabels({ harm, lastAudit, reference, current }: Findings): string {
-  const { accuracy } = current;
-  if (!accuracy || accuracy.basis === 'label-free') {
-    const guess =
-      accuracy && reference.accuracy
-        ? `Without labels, accuracy is estimated at ${percent(accuracy.value)} (${percent(accuracy.low)} to ${percent(accuracy.high)}), against ${percent(reference.accuracy.value)} before. `
-        : '';
-    return `${guess}There has been no audit, and only labels can show whether the model is still right.`;
-  }
-  const dated = lastAudit?.time ? ` up to ${lastAudit.time.slice(0, 10)}` : '';
-  const evidence = lastAudit
-    ? `An audit of ${count(lastAudit.labelled, 'text')}${dated}`
-    : `Scoring ${count(current.scoredRows, 'labelled text')}`;
-  const { accuracyFall, macroF1Fall, tolerance } = harm;
-  if (!accuracyFall)
-    return `${evidence} puts accuracy at ${percent(accuracy.value)}. There is no earlier score to compare it with.`;
-  const onlyF1 = macroF1Fall && macroF1Fall.low > tolerance && accuracyFall.low <= tolerance;
-  const [name, fall] = onlyF1 ? ['macro-F1', macroF1Fall.value] : ['accuracy', accuracyFall.value];
-  const moved = `${evidence} shows ${name} ${fall > 0 ? 'down' : 'up'} ${points(fall)}`;
-  if (harm.harmed === null)
-    return `${moved}. That neither proves nor rules out a fall of over ${points(tolerance)}.`;
-  return `${moved}, ${harm.harmed ? 'a fall past' : 'within'} the tolerance of ${points(tolerance)}.`;
+  return { verdict, summary: summarise(findings), next };
 }
 
 function nextStep(findings: Findings, verdict: CheckResult['verdict'], commands: FollowUps): Next {
@@ -94,8 +64,9 @@ function nextStep(findings: Findings, verdict: CheckResult['verdict'], commands:
         message: `Every text in ${printable(current.name)} is empty. Check its export, or --text-column.`,
         command: null,
       };
-    const why =
-      verdict === 'changed'
+    const why = looksWorse(findings)
+      ? 'now, to confirm the fall'
+      : verdict === 'changed'
         ? 'to find out whether the change has done harm'
         : 'to be sure: a word that flips its meaning is invisible without labels';
     return {
@@ -107,6 +78,17 @@ function nextStep(findings: Findings, verdict: CheckResult['verdict'], commands:
   if (reference.missing) return { action: 'compare', message: reference.missing, command: null };
   if (harm.harmed === false)
     return { action: 'none', message: 'Nothing to do now. Check again with the next texts.', command: null };
+  if (
+    harm.accuracyFall &&
+    harm.accuracyFall.high <= harm.tolerance &&
+    (harm.macroF1Fall?.value ?? 0) <= harm.tolerance
+  ) {
+    return {
+      action: 'compare',
+      message: `Log a prediction for every text in ${printable(current.name)}, then check again: the missing ones could hide a fall.`,
+      command: null,
+    };
+  }
   const blank = lastAudit ? lastAudit.pending + lastAudit.skipped : 0;
   if (blank > 0.1 * current.scoredRows) {
     return {
@@ -127,8 +109,7 @@ function nextStep(findings: Findings, verdict: CheckResult['verdict'], commands:
   return fell
     ? {
         action: 'retrain',
-        message:
-          'The fall is probably past the tolerance, but proving it would take more labels than retraining. Retrain.',
+        message: `The fall is probably past the tolerance, but so near it, given the reference's ${count(reference.scoredRows, 'label')}, that no practical audit would prove it. Retraining is the safe course.`,
         command: model.kind === 'logged' ? null : commands.retrain(),
       }
     : {

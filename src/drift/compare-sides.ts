@@ -52,6 +52,7 @@ export async function compareSides(reference: Period, current: Period, settings:
   if (Math.min(compared.reference, compared.current) < FEWEST_COMPARED) {
     return {
       changed: false,
+      textsChanged: false,
       pValue: null,
       effect: null,
       minimumEffect,
@@ -69,13 +70,14 @@ export async function compareSides(reference: Period, current: Period, settings:
   const { auc, effect } = separation(pooled, scores);
   const { classes, confidence, languages, lengths } = compareMixes(reference, current, random);
   const found = [tellingTerms(pooled, random), { draws: [], effect }, languages.evidence, lengths.evidence];
-  if (classes) found.push(classes.evidence);
-  if (confidence && sameScorer) found.push(confidence.evidence);
+
   progress(0.4);
   const regions =
     pooled.vectors && multiply && (await crowdedRegions(pooled, pooled.vectors, multiply, random));
   if (regions) found.push(regions);
-  const change = decideChange(found, minimumEffect);
+  const predictions = [classes, sameScorer ? confidence : undefined].flatMap((mix) => mix?.evidence ?? []);
+  const change = decideChange([...found, ...predictions], minimumEffect);
+  const textsChanged = change.changed && decideChange(found, minimumEffect).changed;
   progress(0.7);
   const geometry = { centroid: centroidMove(pooled, random), similarity: similarity(pooled, random) };
 
@@ -89,6 +91,7 @@ export async function compareSides(reference: Period, current: Period, settings:
   const [words, pairs] = [false, true].map((pairs) => termDivergences(pooled, census, pairs, random));
   return {
     ...change,
+    textsChanged,
     minimumEffect,
     compared,
     signals: {
@@ -105,7 +108,7 @@ export async function compareSides(reference: Period, current: Period, settings:
       lengths: lengths.mix,
     },
     terms: risingTerms(census, current.sample),
-    clusters: change.changed ? newClusters(pooled, scores, regions?.crowded) : [],
+    clusters: textsChanged ? newClusters(pooled, scores, regions?.crowded) : [],
   };
 }
 

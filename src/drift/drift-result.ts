@@ -45,6 +45,7 @@ export type Signals = z.infer<typeof signals>;
 
 export const drift = z.object({
   changed: z.boolean(),
+  textsChanged: z.boolean().describe('False where only the predictions have moved.'),
   pValue: z.number().nullable().describe('Null when there is too little data to test.'),
   effect: z.number().nullable().describe('The largest credible move of any group of texts, as a share.'),
   minimumEffect: z.number(),

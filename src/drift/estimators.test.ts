@@ -90,7 +90,13 @@ it('seldom calls a fall of just the tolerance harm, and nearly always a large on
   const rate = (now: number) =>
     mean(
       Array.from({ length: 400 }, () =>
-        Number(judgeHarm(measured(0.9, 2000), measured(now, 200), 0.04, true).harmed),
+        Number(
+          judgeHarm(measured(0.9, 2000), measured(now, 200), {
+            tolerance: 0.04,
+            sameClasses: true,
+            complete: true,
+          }).harmed,
+        ),
       ),
     );
   expect(rate(0.86)).toBeLessThan(0.05);

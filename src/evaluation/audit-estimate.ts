@@ -24,10 +24,12 @@ const FEWEST_OF_EACH = 15;
 /**
  * Quality from an audit. Skipped rows may be the hard ones, so the low end counts them all as wrong and the
  * high end as right. `trafficChances` are those of a larger sample that includes the audit's rows.
+ * Macro-F1 is over the first `classes`.
  */
 export function estimateFromAudit(
   rows: readonly AuditedRow[],
   trafficChances?: ArrayLike<number>,
+  classes?: number,
 ): AuditEstimate {
   const labelled = rows.filter(({ label }) => label !== undefined);
   const asWrong = rows.map((row) => ({ ...row, label: row.label ?? runnerUp(row.answer) }));
@@ -43,16 +45,17 @@ export function estimateFromAudit(
   };
   return {
     accuracy: bounded((sample) => assisted(sample, trafficChances).accuracy),
-    macroF1: bounded((sample) => confusionOf(sample).macroF1()),
+    macroF1: bounded((sample) => confusionOf(sample, classes).macroF1()),
     plainAccuracy: bounded((sample) => confusionOf(sample).accuracy()),
     labelsSaved: Math.round(assisted(labelled, trafficChances).worth - labelled.length),
   };
 }
 
-function confusionOf(rows: readonly AuditedRow[]): Confusion {
+function confusionOf(rows: readonly AuditedRow[], classes?: number): Confusion {
   return Confusion.of(
     rows.map(({ label }) => label ?? 0),
     rows.map(({ answer }) => answer.predicted),
+    classes,
   );
 }
 

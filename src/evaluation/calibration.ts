@@ -1,9 +1,13 @@
 import { z } from 'zod';
+import { Z95 } from '../stats/proportion.js';
+import { clamp, sum } from '../stats/vector.js';
 
 const BINS = 10;
 
 export const calibration = z.object({
   error: z.number().describe('The mean gap between confidence and accuracy, over ten bins of equal width.'),
+  low: z.number(),
+  high: z.number(),
   bins: z.array(z.object({ rows: z.number(), confidence: z.number(), accuracy: z.number() })),
 });
 export type Calibration = z.infer<typeof calibration>;
@@ -17,8 +21,18 @@ export function measureCalibration(confidence: ArrayLike<number>, right: ArrayLi
     bin.confidence += confidence[row];
     bin.right += right[row];
   }
+  const error = sum(totals.map((bin) => Math.abs(bin.confidence - bin.right))) / confidence.length;
+  // Chance alone opens a gap in every bin, so the interval reaches further down by that much.
+  const spreads = totals.map(({ rows, confidence }) =>
+    Math.sqrt(rows && confidence * (1 - confidence / rows)),
+  );
+  const [half, chance] = [Z95 * Math.hypot(...spreads), Math.sqrt(2 / Math.PI) * sum(spreads)].map(
+    (rows) => rows / confidence.length,
+  );
   return {
-    error: totals.reduce((gap, bin) => gap + Math.abs(bin.confidence - bin.right), 0) / confidence.length,
+    error,
+    low: clamp(error - Math.max(half, chance + half / 2)),
+    high: clamp(error + half),
     bins: totals
       .filter(({ rows }) => rows > 0)
       .map(({ rows, confidence, right }) => ({

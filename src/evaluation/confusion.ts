@@ -15,8 +15,11 @@ export class Confusion {
   readonly #cells: Map<number, number>[] = [];
   readonly #classes: ClassCounts[] = [];
 
-  static of(truth: ArrayLike<number>, predicted: ArrayLike<number>): Confusion {
-    const confusion = new Confusion();
+  /** Classes from `averaged` on are left out of macro-F1, though their rows still count as mistakes. */
+  constructor(readonly averaged = Number.POSITIVE_INFINITY) {}
+
+  static of(truth: ArrayLike<number>, predicted: ArrayLike<number>, averaged?: number): Confusion {
+    const confusion = new Confusion(averaged);
     for (let row = 0; row < truth.length; row++) confusion.add(truth[row], predicted[row]);
     return confusion;
   }
@@ -57,7 +60,7 @@ export class Confusion {
    * bias the figure downwards, so the interval reaches further up by that bias.
    */
   macroF1(): Interval {
-    const present = this.present();
+    const present = this.present().filter((index) => index < this.averaged);
     const value = mean(present.map((index) => f1(this.#classes[index])));
     const costs = new Float64Array(this.#classes.length);
     let squares = 0;
@@ -71,7 +74,7 @@ export class Confusion {
       squares += (right + 0.5) * ((2 - 2 * smoothed) / mentions) ** 2 + 0.5 * costs[index] ** 2;
       bias += (2 * jaccard * (1 - jaccard)) / (1 + jaccard) ** 3 / (labelled + predicted - right);
     }
-    for (const truth of present) {
+    for (const truth of this.present()) {
       for (const [predicted, rows] of this.#cells[truth]) {
         if (predicted !== truth) squares += rows * (costs[truth] + costs[predicted]) ** 2;
       }

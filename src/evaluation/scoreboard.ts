@@ -3,7 +3,7 @@ import { wilson } from '../stats/proportion.js';
 import { measureCalibration } from './calibration.js';
 import { Confusion, f1Interval } from './confusion.js';
 import type { Evaluation } from './evaluation.js';
-import { figuresOf } from './figures.js';
+import { type Figures, figuresOf } from './figures.js';
 
 /** One labelled row, with classes by their number. */
 export interface Outcome {
@@ -17,6 +17,14 @@ export interface Outcome {
 
 const measured = (interval: Interval): Estimate => ({ ...interval, basis: 'all-rows' });
 const shareOf = (hits: number, rows: number) => (rows > 0 ? measured(wilson(hits / rows, rows)) : null);
+
+/** One answer for everything has an F1 of 0 in all other classes, for certain, so macro-F1 follows from accuracy. */
+function constantFigures(confusion: Confusion): Figures {
+  const accuracy = confusion.accuracy();
+  const macro = (share: number) => (2 * share) / (1 + share) / confusion.present().length;
+  const macroF1 = { value: macro(accuracy.value), low: macro(accuracy.low), high: macro(accuracy.high) };
+  return { accuracy: measured(accuracy), macroF1: measured(macroF1) };
+}
 
 /** Adds up a model's outcomes, overall and by class and language. */
 export class Scoreboard {
@@ -81,7 +89,7 @@ export class Scoreboard {
       confusion,
       calibration: measureCalibration(this.#confidence, this.#right),
       baselines: {
-        majority: figuresOf(this.#baselines.majority, 'all-rows'),
+        majority: constantFigures(this.#baselines.majority),
         ngrams: figuresOf(this.#baselines.ngrams, 'all-rows'),
       },
     };

@@ -18,10 +18,10 @@ export function noteUnknownLabels(
   if (rows === 0) return [];
   const found = `${printable(file)} has ${count(rows, 'row')} labelled ${shownList(unknown.map((index) => names[index]))}`;
   if (rows <= confusion.rows / 2)
-    return [`${found}, which the model does not know. They count as its mistakes.`];
+    return [`${found}, which the model does not know. Each counts as its mistake.`];
   throw new InputError(
     'bad-value',
     `${found}, but the model's classes are ${shownList(names.slice(0, known))}.`,
-    'Use the same names for both, or name another column with --label-column.',
+    'Use the same names for both, or name the right column with --label-column; "--label-column label,none" lets a file have none.',
   );
 }

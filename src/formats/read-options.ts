@@ -27,6 +27,10 @@ export const readOptions = z.object({
     .enum(['first', 'combine', 'skip'])
     .optional()
     .describe('For a text with several labels: take the first, combine them as one class, or skip them.'),
+  exactLabels: z
+    .boolean()
+    .optional()
+    .describe('Take a rare label that looks like a misspelt class as a class of its own.'),
   unlabelled: z
     .string()
     .optional()

@@ -30,7 +30,7 @@ export async function workbookBytes(rows: AsyncIterable<Cell[]>): Promise<Buffer
 /** The text format keeps a cell from becoming a formula or a date when it is edited. */
 function sheetCell(cell: Cell): SheetCell {
   if (typeof cell !== 'string') return cell ?? null;
-  return { type: String, value: escaped(cell), format: '@' };
+  return { type: String, value: escaped(cell), format: '@', wrap: true, alignVertical: 'top' };
 }
 
 /** XML can't hold control characters, so the format spells them `_x0007_`. */

@@ -30,6 +30,15 @@ it('orders texts alike however they arrive', () => {
   fc.assert(property, { seed: 1 });
 });
 
+it('keeps the order that batches in the field were drawn in', () => {
+  const rows = [...'abcdefgha'].map((text) => ({ text }));
+  expect(
+    inRandomOrder(rows, 1)
+      .map(({ text }) => text)
+      .join(''),
+  ).toBe('daehacbgf');
+});
+
 it('draws repeats in proportion, and not as one', () => {
   const rows = Array.from({ length: 2000 }, (_, at) => ({ text: at % 2 ? 'thanks' : `text ${at}` }));
   const repeats = inRandomOrder(rows, 1)

@@ -5,7 +5,7 @@ import type { TextRow } from '../base/text-row.js';
 import { classKey } from '../text/class-key.js';
 import type { ClassList } from '../text/class-list.js';
 
-const SKIP = /^(skip|skipped|unsure|not sure|unclear|\?+|-+)$/;
+const SKIP = /^(skip|skipped|unsure|not sure|unclear|unknown|idk|(don.?t|do not) know|x|\?+|-+)$/;
 
 /**
  * A label as a labeller typed it: undefined for a skip, and an error for what looks like a slip. Anything

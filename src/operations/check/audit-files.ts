@@ -1,15 +1,17 @@
-import { stat } from 'node:fs/promises';
 import { InputError } from '../../base/errors.js';
 import { printable, shown } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { openRows, type RowInput } from '../../formats/open-rows.js';
 import type { ReadOptions } from '../../formats/read-options.js';
-import { checkWritable } from '../../formats/write-rows.js';
 import { drawOf, verifyBatch } from '../../labelling/audit-batch.js';
 import { canonical, isEmpty } from '../../text/canonical.js';
 import { isFullyLabelled, type Survey } from './survey.js';
 
 const MOST_AUDITED = 100_000;
+// With labels on this share of NEW, the rest can be taken as skipped.
+const NEARLY_ALL = 0.95;
+// Rows of NEW itself that are scored as an audit, which an encoder must read.
+const MOST_TAKEN = 3000;
 
 export interface AuditFile {
   name: string;
@@ -45,20 +47,6 @@ export async function readAudit(audit: RowInput, options: ReadOptions): Promise<
   return { name: source.name, rows, notes: source.notes };
 }
 
-/** Refuses to write a batch over anything but an unfilled batch: labels are someone's work. */
-export async function checkBatchPath(path: string): Promise<void> {
-  await checkWritable(path);
-  const existing = await stat(path).catch(() => undefined);
-  if (!existing?.isFile() || existing.size === 0) return;
-  const { rows } = await readAudit(path, {}).catch(() => ({ rows: [] }));
-  if (drawOf(rows) && rows.every(({ label }) => label === undefined)) return;
-  throw new InputError(
-    'unwritable-file',
-    `${printable(path)} exists, and is not an empty batch.`,
-    'Choose another name for --out, or remove it first.',
-  );
-}
-
 /** The rows that a batch is drawn from, in order. */
 export function drawOrder({ sample }: Survey): TextRow[] {
   return sample.filter(({ text }) => !isEmpty(text));
@@ -71,10 +59,12 @@ export async function findAudit(
   { own, isLogged }: { own: boolean; isLogged: boolean },
 ): Promise<Audit | undefined> {
   if (!file) {
-    if (!own || isFullyLabelled(fresh)) return undefined;
+    const nearlyAll = fresh.labelled >= NEARLY_ALL * (fresh.rows - fresh.emptyTexts);
+    if (isFullyLabelled(fresh) || fresh.labelled === 0 || !(own || nearlyAll)) return undefined;
+    const rows = (own ? fresh.examples : drawOrder(fresh)).slice(0, MOST_TAKEN);
     return {
       name: fresh.source.name,
-      drawn: fresh.examples.map((row) => ({ traffic: row, filled: row })),
+      drawn: rows.map((row) => ({ traffic: row, filled: row })),
       inOrder: false,
     };
   }

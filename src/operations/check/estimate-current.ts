@@ -1,4 +1,5 @@
 import type { TextRow } from '../../base/text-row.js';
+import type { Classifier } from '../../classifier/classifier.js';
 import { isSaturated } from '../../drift/atc.js';
 import { MOST_COMPARED } from '../../drift/compare-sides.js';
 import { type Answered, estimateChange, type LabelFree } from '../../drift/label-free.js';
@@ -32,20 +33,29 @@ export async function estimateCurrent(check: Case, subject: Subject): Promise<Cu
       'The logged confidence is missing or nearly always the same, so it says little about which predictions are right.',
     );
   }
-  // N-grams alone fail where most models fail, so they are a witness only when confidence is no use.
-  const witness = encoder || saturated ? subject.rival : undefined;
-  const columns = classes.names.map((name) => witness?.classes.find(name) ?? -1);
-  const side = async (judged: typeof after): Promise<Answered> => ({
-    answers: judged.map(({ answer }) => answer),
-    witness: (
-      await witness?.answer(
+  const estimateWith = async (witness?: Classifier) => {
+    const columns = classes.names.map((name) => witness?.classes.find(name) ?? -1);
+    const side = async (judged: typeof after): Promise<Answered> => {
+      const opinions = await witness?.answer(
         judged.map(({ row }) => row),
         onProgress,
-      )
-    )?.map((answer) => Float32Array.from(columns, (column) => answer?.scores?.[column] ?? 0)),
-  });
-  if (!witness && [...before, ...after].some(({ answer }) => answer.confidence === undefined) && saturated)
-    return undefined;
-  const estimate = await estimateChange(await side(before), labels, await side(after), classes.size);
-  return { ...estimate, rows: after.map(({ row }) => row) };
+      );
+      return {
+        answers: judged.map(({ answer }) => answer),
+        witness: opinions?.map((opinion) =>
+          Float32Array.from(columns, (column) => opinion?.scores?.[column] ?? 0),
+        ),
+      };
+    };
+    return estimateChange(await side(before), labels, await side(after), classes.size);
+  };
+
+  const estimates = subject.rival ? [await estimateWith(subject.rival)] : [];
+  // A witness of n-grams alone misses what most models miss, and ATC misses a model that is confidently
+  // broken. Both err towards hope, so the lower is taken.
+  const isConfident = [...before, ...after].every(({ answer }) => answer.confidence !== undefined);
+  if (subject.rival ? !encoder && !saturated : isConfident || !saturated)
+    estimates.push(await estimateWith());
+  const [lowest] = estimates.sort((a, b) => a.change.accuracy - b.change.accuracy);
+  return lowest && { ...lowest, rows: after.map(({ row }) => row) };
 }

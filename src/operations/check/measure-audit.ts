@@ -1,3 +1,5 @@
+import { printable } from '../../base/shown.js';
+import { count } from '../../base/words.js';
 import type { LastAudit } from '../../drift/check-result.js';
 import { estimateFromAudit } from '../../evaluation/audit-estimate.js';
 import { Confusion } from '../../evaluation/confusion.js';
@@ -35,12 +37,25 @@ export async function measureAudit(
     chance: chances.get(row.traffic),
     time: row.time,
   }));
-  const confusion = new Confusion();
+  const confusion = new Confusion(subject.known);
   for (const { label, answer } of rows) if (label !== undefined) confusion.add(label, answer.predicted);
   if (confusion.rows === 0) return undefined;
   check.notes.push(...noteUnknownLabels(confusion, classes.names, subject.known, name));
 
-  const { plainAccuracy, labelsSaved, ...figures } = estimateFromAudit(rows, estimate?.chances);
+  const { plainAccuracy, labelsSaved, ...figures } = estimateFromAudit(
+    rows,
+    estimate?.chances,
+    subject.known,
+  );
+  const skipped = rows.length - confusion.rows;
+  if (skipped > rows.length / 10) {
+    const sorted = inOrder
+      ? ' If the batch was sorted before it was filled in, finish it: only the order in which it was drawn lets you stop early.'
+      : '';
+    check.notes.push(
+      `${printable(name)} skips ${count(skipped, 'row')}, which could all be right or all be wrong, so the interval is wide.${sorted}`,
+    );
+  }
   const newest = rows.reduce(
     (latest, { time }) => Math.max(latest, time ?? latest),
     Number.NEGATIVE_INFINITY,
@@ -51,7 +66,7 @@ export async function measureAudit(
     lastAudit: {
       drawn: drawn.length,
       labelled: confusion.rows,
-      skipped: rows.length - confusion.rows,
+      skipped,
       pending: drawn.length - reached.length,
       time: Number.isFinite(newest) ? new Date(newest).toISOString() : null,
       plainAccuracy,

@@ -44,7 +44,7 @@ export async function measureCurrent(
       notes.push(
         `Every text in ${name} has a label, so its figures describe that file. They speak for your traffic only if it is all of it, or a random sample.`,
       );
-    if (measured) return fromLabels(measured, reference, null);
+    if (measured) return fromLabels(measured, reference, null, notes);
   } else if (!audit && fresh.labelled > 0) {
     notes.push(
       `${name} has labels on ${count(fresh.labelled, 'row')} only. They are not used, since rows picked for labelling are seldom typical. If they are a random sample, add --drawn random.`,
@@ -53,8 +53,8 @@ export async function measureCurrent(
 
   const estimate = reference.measured && (await estimateCurrent(check, subject));
   const audited = audit && (await measureAudit(check, subject, audit, estimate));
-  if (audited) return fromLabels(audited, reference, audited.lastAudit);
-  if (audit) notes.push(`${printable(audit.name)} has no labels yet.`);
+  if (audited) return fromLabels(audited, reference, audited.lastAudit, notes);
+  if (audit) notes.push(`${printable(audit.name)} has nothing in its label column yet.`);
   if (!estimate || !reference.measured) {
     const missing = reference.measured
       ? 'An estimate without labels needs at least 20 predictions, with confidence, on each side. An audit needs neither.'
@@ -83,14 +83,22 @@ function fromLabels(
   { figures, confusion }: Measured,
   { measured }: Reference,
   lastAudit: LastAudit | null,
+  notes: string[],
 ): Current {
-  const [now, before] = [confusion.present(), measured?.confusion.present() ?? []];
+  const [now, before] = [confusion, measured?.confusion ?? confusion].map((own) =>
+    own.present().filter((index) => index < own.averaged),
+  );
   const classes = new Set([...now, ...before]).size;
+  const sameClasses = classes === now.length && classes === before.length;
   const lacking = figures.macroF1.basis === 'audit' ? classes * LABELS_PER_CLASS - confusion.rows : 0;
   const missing =
     lacking > 0
       ? `Too little data for macro-F1 over ${classes} classes: it takes ${count(lacking, 'more label')}.`
       : null;
+  if (!missing && !sameClasses)
+    notes.push(
+      'Some classes have labels on one side only, so the two macro-F1 figures are over different classes and are not compared.',
+    );
   return {
     quality: {
       accuracy: figures.accuracy,
@@ -99,7 +107,7 @@ function fromLabels(
       missing,
       estimator: null,
     },
-    sameClasses: before.every((index) => now.includes(index)),
+    sameClasses,
     lastAudit,
   };
 }

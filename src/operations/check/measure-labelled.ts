@@ -31,7 +31,7 @@ export async function measureLabelled(
   sample?: readonly LabelledRow[],
 ): Promise<Measured | undefined> {
   const { classes } = subject.classifier;
-  const confusion = new Confusion();
+  const confusion = new Confusion(subject.known);
   const chunks: AsyncIterable<readonly TextRow[]> | (readonly TextRow[])[] = sample
     ? [sample]
     : survey.everyRow('Scoring');

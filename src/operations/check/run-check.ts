@@ -3,23 +3,17 @@ import { printable } from '../../base/shown.js';
 import { count, percent } from '../../base/words.js';
 import { chooseEncoder } from '../../classifier/choose-encoder.js';
 import type { Model } from '../../classifier/model.js';
-import { advise, type Findings } from '../../drift/advice.js';
+import { advise } from '../../drift/advice.js';
 import type { CheckResult } from '../../drift/check-result.js';
 import { judgeHarm } from '../../drift/harm.js';
-import { openRows } from '../../formats/open-rows.js';
+import type { Findings } from '../../drift/summary.js';
 import { writeFileSafely } from '../../formats/write-file.js';
-import { writeRows } from '../../formats/write-rows.js';
+import { checkWritable, writeRows } from '../../formats/write-rows.js';
 import { drawOf, writeBatch } from '../../labelling/audit-batch.js';
-import { checkOutputs, withModel } from '../files.js';
+import { openLabelled, withModel } from '../files.js';
 import type { Context } from '../operation.js';
-import {
-  type Audit,
-  type AuditFile,
-  checkBatchPath,
-  drawOrder,
-  findAudit,
-  readAudit,
-} from './audit-files.js';
+import { checkOutputs } from '../outputs.js';
+import { type Audit, type AuditFile, drawOrder, findAudit, readAudit } from './audit-files.js';
 import type { CheckInput } from './check-input.js';
 import { withinBudget } from './encoded-rows.js';
 import { followUps } from './follow-ups.js';
@@ -56,8 +50,8 @@ async function checkUsage({ old, new: fresh, model, audit, report, sample, out }
   if ([old, fresh, audit].filter((file) => file === '-').length > 1) {
     throw new InputError('usage', 'Only one file can come from standard input.', 'Give the others by path.');
   }
-  await checkOutputs([report, out], [old, fresh, model, audit]);
-  if (out) await checkBatchPath(out);
+  await checkOutputs({ report, batch: out }, [old, fresh, model, audit]);
+  if (out) await checkWritable(out);
 }
 
 async function checkFiles(
@@ -67,13 +61,13 @@ async function checkFiles(
   given?: Model,
 ): Promise<CheckResult> {
   const fresh = await survey(
-    openRows(input.new, input, { name: 'NEW', labels: 'optional' }),
+    openLabelled(input.new, input, { name: 'NEW', labels: 'optional' }),
     input.seed,
     onProgress,
   );
   const needsLabels = (!given && fresh.logged === 0) || (input.labelColumn ?? 'none') !== 'none';
   const old = await survey(
-    openRows(input.old, input, { name: 'OLD', labels: needsLabels ? 'required' : 'optional' }),
+    openLabelled(input.old, input, { name: 'OLD', labels: needsLabels ? 'required' : 'optional' }),
     input.seed,
     onProgress,
   );
@@ -139,7 +133,11 @@ async function examine(check: Case, given: Model | undefined, audit?: Audit): Pr
     lastAudit,
     reference,
     current: { ...sideOf(fresh), ...quality },
-    harm: judgeHarm(reference, quality, input.tolerance, sameClasses),
+    harm: judgeHarm(reference, quality, {
+      tolerance: input.tolerance,
+      sameClasses,
+      complete: !subject.partial,
+    }),
     drift,
     notes: check.notes,
   };
@@ -150,12 +148,12 @@ function notesOn({ source, rows, emptyTexts, logged }: Survey): string[] {
   const name = printable(source.name);
   if (emptyTexts > 0)
     notes.push(
-      `${name} has ${count(emptyTexts, 'empty text')} (${percent(emptyTexts / rows)}). They count towards drift, but not towards accuracy.`,
+      `${name} has ${count(emptyTexts, 'empty text')} (${percent(emptyTexts / rows)}). Empty texts count towards drift, but not towards accuracy.`,
     );
   const unlogged = rows - emptyTexts - logged;
   if (logged > 0 && unlogged > 0)
     notes.push(
-      `${name} has ${count(unlogged, 'text')} with no logged prediction. Its accuracy is that of the others.`,
+      `${name} has ${count(unlogged, 'text')} with no logged prediction. Its accuracy is that of the others, which may be the easy ones.`,
     );
   return notes;
 }

@@ -1,10 +1,10 @@
 import { InputError } from '../../base/errors.js';
 import type { OnProgress } from '../../base/progress.js';
-import { printable, shownList } from '../../base/shown.js';
+import { printable } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { count } from '../../base/words.js';
 import type { Classifier } from '../../classifier/classifier.js';
-import { type LabelledRow, MOST_CLASSES } from '../../classifier/examples.js';
+import type { LabelledRow } from '../../classifier/examples.js';
 import { LoggedClassifier } from '../../classifier/logged-classifier.js';
 import { Model } from '../../classifier/model.js';
 import { trainModel } from '../../classifier/train-model.js';
@@ -13,6 +13,7 @@ import type { Encoder } from '../../encoder/encoder.js';
 import { ClassList } from '../../text/class-list.js';
 import type { CheckInput } from './check-input.js';
 import type { Samples } from './encoded-rows.js';
+import { loggedClasses } from './logged-classes.js';
 import type { Survey } from './survey.js';
 
 /** What the steps of one check share. */
@@ -37,9 +38,13 @@ export interface Subject {
   isQuick: boolean;
   /** A model of ours, trained on the reference, where the subject is a different one. */
   rival?: Classifier;
+  /** Whether it left so many of the new texts unanswered that the rest can't speak for them. */
+  partial?: boolean;
   /** Why there is no model at all. */
   missing?: string;
 }
+
+const MOSTLY = 0.95;
 
 export async function findSubject(check: Case, given?: Model): Promise<Subject> {
   const { old, fresh, encoder, notes } = check;
@@ -64,12 +69,13 @@ export async function findSubject(check: Case, given?: Model): Promise<Subject> 
     };
   }
   if (fresh.logged > 0) {
-    const classifier = new LoggedClassifier(loggedClasses(check));
+    const classifier = new LoggedClassifier(loggedClasses(old, fresh));
     const rival = old.logged > 0 ? await trainOnReference(check) : undefined;
     return {
       ...subject('logged', 'your model, from its logged predictions', classifier),
       isQuick: true,
       rival: orNothing(rival),
+      partial: fresh.logged < MOSTLY * (fresh.rows - fresh.emptyTexts),
     };
   }
   const standIn = await trainOnReference(check);
@@ -109,32 +115,6 @@ async function trainOnReference({
     if (error instanceof InputError && error.code === 'too-little-data') return error;
     throw error;
   }
-}
-
-/** The classes of a logged model: all that it mentions, and the reference's labels. */
-function loggedClasses({ old, fresh }: Case): ClassList {
-  const mentioned = new Set<string>();
-  for (const { logged } of [...old.sample, ...fresh.sample]) {
-    if (logged)
-      for (const name of [logged.prediction, ...Object.keys(logged.scores ?? {})]) mentioned.add(name);
-  }
-  const classes = ClassList.of((old.examples.length > 0 ? old : fresh).examples.map(({ label }) => label));
-  if (classes.size > 1 && [...mentioned].every((name) => classes.find(name) < 0)) {
-    const problem = `The logged predictions are ${shownList([...mentioned])}, but the labels are ${shownList(classes.names)}.`;
-    throw new InputError(
-      'bad-value',
-      problem,
-      'Use the same class names for both, or name other columns with --prediction-column and --label-column.',
-    );
-  }
-  for (const name of mentioned) classes.add(name);
-  if (classes.size <= MOST_CLASSES) return classes;
-  const problem = `The labels and logged predictions name over ${count(MOST_CLASSES, 'class', 'classes')}.`;
-  throw new InputError(
-    'over-limit',
-    problem,
-    'Name the columns of classes with --prediction-column and --label-column.',
-  );
 }
 
 /** The drift test, the estimate and the audit ask about the same rows. */

@@ -6,16 +6,16 @@ import type { Model } from '../../classifier/model.js';
 import type { Evaluation } from '../../evaluation/evaluation.js';
 import { Scoreboard } from '../../evaluation/scoreboard.js';
 import { noteUnknownLabels } from '../../evaluation/unknown-labels.js';
-import { openRows } from '../../formats/open-rows.js';
 import { writeFileSafely } from '../../formats/write-file.js';
 import { displayOrder } from '../../text/class-list.js';
 import { loadLanguageDetector, normaliseLanguage } from '../../text/language.js';
 import type { EvaluateInput } from '../evaluate.js';
-import { checkOutputs, scoreRows, withModel } from '../files.js';
+import { openLabelled, scoreRows, withModel } from '../files.js';
 import type { Context } from '../operation.js';
+import { checkOutputs } from '../outputs.js';
 
 export async function runEvaluate(input: EvaluateInput, context: Context): Promise<Evaluation> {
-  await checkOutputs([input.report], [input.model, input.file]);
+  await checkOutputs({ report: input.report }, [input.model, input.file]);
   const result = await withModel(input.model, { encoder: input.encoder, ...context }, (model) =>
     evaluate(model, input, context),
   );
@@ -27,7 +27,7 @@ export async function runEvaluate(input: EvaluateInput, context: Context): Promi
 }
 
 async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Context): Promise<Evaluation> {
-  const source = openRows(input.file, input, { labels: 'required' });
+  const source = openLabelled(input.file, input, { labels: 'required' });
   const { classes } = model.asClassifier();
   const known = classes.size;
   const majority = classes.find(model.summary.classes.reduce((a, b) => (b.rows > a.rows ? b : a)).name);

@@ -1,8 +1,9 @@
 import type { Prediction } from '../../classifier/prediction.js';
 import { openRows } from '../../formats/open-rows.js';
 import { checkWritable, writeRows } from '../../formats/write-rows.js';
-import { checkOutputs, scoreRows, withModel } from '../files.js';
+import { scoreRows, withModel } from '../files.js';
 import type { Context } from '../operation.js';
+import { checkOutputs } from '../outputs.js';
 import type { PredictInput, PredictOutput } from '../predict.js';
 
 export interface PredictedRow extends Prediction {
@@ -23,7 +24,7 @@ export async function runPredict(
   { onProgress }: Context,
   sink?: Sink,
 ): Promise<PredictOutput> {
-  await checkOutputs([input.out], [input.model, input.file]);
+  await checkOutputs({ predictions: input.out }, [input.model, input.file]);
   if (input.out) await checkWritable(input.out);
   const source = openRows(input.file, input, { labels: 'optional' });
   const abstained = { empty: 0, unfamiliar: 0, doubtful: 0 };

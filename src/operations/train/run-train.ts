@@ -4,21 +4,21 @@ import { chooseEncoder } from '../../classifier/choose-encoder.js';
 import { isExample, type LabelledRow } from '../../classifier/examples.js';
 import { Model } from '../../classifier/model.js';
 import { trainModel } from '../../classifier/train-model.js';
-import { openRows } from '../../formats/open-rows.js';
 import { inRandomOrder } from '../../labelling/random-order.js';
-import { checkOutputs, readChunks } from '../files.js';
+import { openLabelled, readChunks } from '../files.js';
 import type { Context } from '../operation.js';
+import { checkOutputs } from '../outputs.js';
 import type { TrainInput } from '../train.js';
 
 const MOST_ROWS = 1_000_000;
 const MOST_ENCODED = 100_000;
 
 export async function runTrain(input: TrainInput, { onProgress }: Context): Promise<Model> {
-  await checkOutputs([input.out], [input.file, input.add]);
+  await checkOutputs({ model: input.out }, [input.file, input.add]);
   const notes: string[] = [];
   const examples: LabelledRow[] = [];
   for (const file of input.add === undefined ? [input.file] : [input.file, input.add]) {
-    const source = openRows(file, input, { labels: 'required' });
+    const source = openLabelled(file, input, { labels: 'required' });
     let unusable = 0;
     for await (const rows of readChunks(source, onProgress)) {
       for (const row of rows) {
