@@ -54,14 +54,12 @@ const reviews =
   (data: DataFolder) =>
     data.distinct(...domains.map((domain) => `domains/fdu_${domain}`));
 
-// The usual texts, the foreign ones, the shares that Stilltrue is tried at, and those that Evidently is.
-const MIXTURES: Record<
-  string,
-  [(data: DataFolder) => Row[], (data: DataFolder) => Row[], number[], number[]]
-> = {
+// The usual texts, the foreign ones, and the shares tried with the default encoder, with none, and with Evidently.
+const MIXTURES: Record<string, [(data: DataFolder) => Row[], (data: DataFolder) => Row[], ...number[][]]> = {
   'Film reviews among Kindle reviews': [
     kindle,
     (data) => shuffled(data.distinct('streams/films'), 0).slice(0, 1000),
+    [0.05],
     [0.05],
     [0.05, 0.1, 0.2],
   ],
@@ -69,12 +67,14 @@ const MIXTURES: Record<
     reviews('kitchen_housewares', 'health_personal_care'),
     reviews('electronics'),
     [0.05, 0.075],
+    [0.075, 0.15],
     [0.1, 0.2, 0.3, 0.4],
   ],
   'Kitchen among health and toys': [
     reviews('health_personal_care', 'toys_games'),
     reviews('kitchen_housewares'),
     [0.075, 0.1],
+    [0.1, 0.2],
     [0.2, 0.3, 0.4, 0.5],
   ],
 };
@@ -82,7 +82,8 @@ const TRIALS = 10;
 
 export const alarms: Section = async (data, remember) => {
   const rows = [];
-  for (const [name, [loadUsual, loadForeign, ours, theirs]] of Object.entries(MIXTURES)) {
+  for (const [name, [loadUsual, loadForeign, ...shares]] of Object.entries(MIXTURES)) {
+    const theirs = shares[2];
     const [usual, foreign] = [loadUsual(data), loadForeign(data)];
     const mixture = (share: number, seed: number): [Row[], Row[]] => {
       const [drawn, swapped] = [shuffled(usual, seed), Math.round(share * 1000)];
@@ -92,9 +93,9 @@ export const alarms: Section = async (data, remember) => {
       ];
     };
     const cells = [];
-    for (const [setting, encoder] of Object.entries(ENCODERS)) {
+    for (const [at, [setting, encoder]] of Object.entries(ENCODERS).entries()) {
       const caught = [];
-      for (const share of ours) {
+      for (const share of shares[at]) {
         const alarms = await repeat(TRIALS, (seed) =>
           remember(`${name} ${share} ${setting} ${seed}`, () =>
             alarmed(...mixture(share, seed), encoder, seed),

@@ -4,7 +4,7 @@ import { percent } from '../base/words.js';
 import type { Multiply } from '../stats/matrix.js';
 import { type Random, seededRandom } from '../stats/random.js';
 import { displayOrder } from '../text/class-list.js';
-import { decideChange } from './change-test.js';
+import { decideChange, ROUNDS } from './change-test.js';
 import { newClusters } from './clusters.js';
 import { novelty, separation } from './domain-classifier.js';
 import type { Drift } from './drift-result.js';
@@ -13,6 +13,7 @@ import { bands, compareMix } from './mix.js';
 import { crowdedRegions } from './neighbourhoods.js';
 import { pool, type Side } from './pool.js';
 import { risingTerms } from './rising-terms.js';
+import { LEVEL_ROUNDS, noDriftLevel, signal } from './signal.js';
 import { tellingTerms } from './telling-terms.js';
 import { TermCensus } from './term-census.js';
 import { coverage, termDivergences } from './word-signals.js';
@@ -74,12 +75,13 @@ export async function compareSides(reference: Period, current: Period, settings:
   progress(0.4);
   const regions =
     pooled.vectors && multiply && (await crowdedRegions(pooled, pooled.vectors, multiply, random));
-  if (regions) found.push(regions);
+  const centroid = centroidMove(pooled, regions ? LEVEL_ROUNDS : ROUNDS, random);
+  // Without an encoder, this is what sees a shift that is spread thinly over many words.
+  found.push(regions ?? { draws: [centroid], effect: 0 });
   const predictions = [classes, sameScorer ? confidence : undefined].flatMap((mix) => mix?.evidence ?? []);
   const change = decideChange([...found, ...predictions], minimumEffect);
   const textsChanged = change.changed && decideChange(found, minimumEffect).changed;
   progress(0.7);
-  const geometry = { centroid: centroidMove(pooled, random), similarity: similarity(pooled, random) };
 
   const census = new TermCensus(pooled.terms.hashes);
   for (const [side, period] of [
@@ -100,7 +102,8 @@ export async function compareSides(reference: Period, current: Period, settings:
       ngramPsi: pairs.psi,
       ngramKl: pairs.kl,
       coverage: coverage(pooled, census),
-      ...geometry,
+      centroid: signal(centroid[0], noDriftLevel(centroid)),
+      similarity: similarity(pooled, random),
       domainClassifier: auc,
       classes: classes?.mix ?? null,
       confidence: confidence?.mix ?? null,

@@ -1,32 +1,33 @@
 import { cosinesWith, largest } from '../stats/nearest.js';
-import { splits } from '../stats/permutation-test.js';
+import { type Draws, splits } from '../stats/permutation-test.js';
 import { indices, type Random } from '../stats/random.js';
 import { addRow } from '../stats/sparse.js';
 import { mean, quantile } from '../stats/vector.js';
-import type { Mix, Signal } from './drift-result.js';
+import type { Mix } from './drift-result.js';
 import { bands, compareMix } from './mix.js';
 import type { Pool } from './pool.js';
-import { LEVEL_ROUNDS, noDriftLevel, signal } from './signal.js';
 
 const NEIGHBOURS = 5;
 const MEASURED = 300;
 const BANDS = 8;
 
-/** The distance between the two sides' mean vectors. */
-export function centroidMove({ space, isCurrent, current }: Pool, random: Random): Signal {
+/** The distance between the two sides' mean vectors, and then between those of shuffled sides. */
+export function centroidMove({ space, isCurrent, current }: Pool, rounds: number, random: Random): Draws {
   const total = (rows: Int32Array) => {
     const vector = new Float32Array(space.columns);
     for (const row of rows) addRow(space, row, 1, vector);
     return vector;
   };
   const all = total(indices(space.rows));
-  const distance = Float64Array.from(
-    Array.from(splits(isCurrent, LEVEL_ROUNDS, random), (rows) => {
-      const gaps = total(rows).map((value, k) => value / current - (all[k] - value) / (space.rows - current));
-      return Math.sqrt(gaps.reduce((squares, gap) => squares + gap * gap, 0));
+  return Float64Array.from(
+    Array.from(splits(isCurrent, rounds, random), (rows) => {
+      const chosen = total(rows);
+      let squares = 0;
+      for (let k = 0; k < all.length; k++)
+        squares += (chosen[k] / current - (all[k] - chosen[k]) / (space.rows - current)) ** 2;
+      return Math.sqrt(squares);
     }),
   );
-  return signal(distance[0], noDriftLevel(distance));
 }
 
 /** How near some texts of each side are to their nearest reference texts, themselves aside. */
