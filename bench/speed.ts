@@ -35,34 +35,17 @@ export const speed: Section = (data, remember) =>
       const reviews = data.rows(name).map(({ language, ...row }) => row);
       writeFileSync(old, lines(reviews.slice(0, 10_000)));
       writeFileSync(fresh, lines(unlabelled(reviews.slice(-10_000))));
-      const peer = (features: string) => [
-        python('evidently'),
-        'bench/peers/evidently_side.py',
-        'report',
-        old,
-        fresh,
-        report,
-        features,
-      ];
       const commands = [
         stilltrue('check', old, fresh, '--encoder', 'none', '--report', report),
-        peer('words'),
-        peer('characters'),
+        [python('evidently'), 'bench/peers/evidently_side.py', 'report', old, fresh, report],
       ];
       const runs = await repeat(3, (run) =>
         remember(`${name} ${run}`, async () => commands.map((command) => timed(command).seconds)),
       );
-      const [own, ...theirs] = commands.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[1]);
-      rows.push([
-        name,
-        `${own.toFixed(1)} s`,
-        ...theirs.map((seconds) => `${seconds.toFixed(1)} s (${(seconds / own).toFixed(1)}×)`),
-      ]);
+      const [own, theirs] = commands.map((_, at) => runs.map((run) => run[at]).sort((a, b) => a - b)[1]);
+      rows.push([name, `${own.toFixed(1)} s`, `${theirs.toFixed(1)} s`, `${(theirs / own).toFixed(1)}×`]);
     }
-    return markdown(
-      ['Reviews', 'Stilltrue', 'Evidently + scikit-learn on words', 'On words and characters'],
-      rows,
-    );
+    return markdown(['Reviews', 'Stilltrue', 'Evidently + scikit-learn', 'Faster by'], rows);
   });
 
 /** Real reviews, repeated to any number, each made distinct by an order number. */

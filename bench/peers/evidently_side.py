@@ -1,7 +1,7 @@
 """Evidently's text drift test, with its defaults.
 
 alarms JOBS.json   prints whether it sees drift in each {reference, current} pair of lists of texts
-report OLD NEW OUT FEATURES   writes its report, then fits scikit-learn on OLD and predicts NEW
+report OLD NEW OUT  writes its report, then fits scikit-learn on OLD and predicts NEW
 """
 
 import json
@@ -13,6 +13,7 @@ os.environ["DO_NOT_TRACK"] = "1"
 import pandas as pd
 from evidently import DataDefinition, Dataset, Report
 from evidently.metrics import ValueDrift
+from tfidf_model import tfidf_model
 
 
 def drift_report(reference, current):
@@ -31,12 +32,10 @@ def alarms(path):
     print(json.dumps([test[0]["status"] == "FAIL" for test in tests]))
 
 
-def report(old_path, new_path, out, features):
-    from tfidf_model import tfidf_model
-
+def report(old_path, new_path, out):
     old, new = (pd.read_json(path, lines=True) for path in (old_path, new_path))
     drift_report(old.text, new.text).save_html(out)
-    tfidf_model(characters=features == "characters").fit(old.text, old.label).predict_proba(new.text)
+    tfidf_model().fit(old.text, old.label).predict_proba(new.text)
 
 
 {"alarms": alarms, "report": report}[sys.argv[1]](*sys.argv[2:])

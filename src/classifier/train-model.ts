@@ -1,24 +1,15 @@
-import { InputError } from '../base/errors.js';
 import type { OnProgress } from '../base/progress.js';
-import { shownList } from '../base/shown.js';
 import type { Encoder } from '../encoder/encoder.js';
-import { measureCalibration } from '../evaluation/calibration.js';
-import { Confusion } from '../evaluation/confusion.js';
-import { figuresOf } from '../evaluation/figures.js';
 import { type Matrix, rowRange } from '../stats/matrix.js';
-import { indices } from '../stats/random.js';
-import { tally } from '../stats/vector.js';
-import { type ClassList, displayOrder, naturalOrder } from '../text/class-list.js';
 import { Tokens } from '../text/tokens.js';
-import type { Decisions } from './decider.js';
 import { type LabelledRow, numberExamples } from './examples.js';
 import type { Expert, Lesson, Metric } from './expert.js';
 import { cosineBar, coverageBar } from './familiarity.js';
 import { crossFitDecider } from './fit-decider.js';
 import type { ModelData } from './model-data.js';
 import { fitNgramExpert } from './ngram-expert.js';
-import { dealFolds, latestRows, rowsOf } from './splits.js';
-import { ENOUGH_EXAMPLES } from './training-summary.js';
+import { dealFolds, latestRows } from './splits.js';
+import { describeClasses, summariseHeldOut } from './summarise-training.js';
 import { fitVectorExperts } from './vector-experts.js';
 import { fitVectorSpace, VectorViews } from './vector-views.js';
 import { learnVocabulary } from './vocabulary.js';
@@ -46,86 +37,68 @@ export async function trainModel(
 ): Promise<ModelData> {
   const { encoder, metric = 'macro-f1', scoreOnLatest = true, seed, onProgress } = settings;
   const { texts, labels, classes, groups, times } = numberExamples(rows);
-  const order = settings.order ? checkedOrder(settings.order, classes) : naturalOrder(classes.names);
+  const described = describeClasses(classes, labels, settings.order);
   const splits = {
     folds: dealFolds(labels, groups, classes.size),
     latest: scoreOnLatest ? latestRows(times, groups) : undefined,
   };
   const lesson: Lesson = { labels, classes: classes.size, splits, metric, seed };
-  const progress = (step: string) => (done: number) => onProgress?.({ step, done, total: 1 });
 
-  progress('Learning from words')(0);
-  const { data: vocabulary, features } = learnVocabulary(
-    texts,
-    Math.min(MOST_NGRAMS, MOST_WEIGHTS / classes.size),
-  );
-
-  const ngrams = await fitNgramExpert(features, lesson, progress('Learning from words'));
-  const plain = await crossFitDecider([ngrams], lesson);
-  const encoded = encoder && (await encoder.encode(texts.slice(0, settings.encodedRows), onProgress));
+  const plain = await fitNgrams(texts, lesson, onProgress);
   const full =
-    encoded && (await addVectors(encoded, encoder, ngrams, lesson, progress('Learning from vectors')));
+    encoder &&
+    (await addVectors(texts.slice(0, settings.encodedRows), encoder, plain.expert, lesson, onProgress));
+  const heldOut = summariseHeldOut(full ?? plain, plain, lesson);
 
-  const scored = rowsOf((splits.latest ?? new Uint8Array(texts.length).fill(1)).subarray(0, encoded?.rows));
-  const [own, baseline] = [full ?? plain, plain].map(({ latest, outOfFold }) =>
-    score(latest ?? outOfFold, labels, scored),
-  );
-  const sizes = tally(labels, classes.size);
-  const listed = (order ?? displayOrder(classes.names)).map((name) => ({
-    name,
-    rows: sizes[classes.find(name)],
-  }));
   const tokens = new Tokens();
-  const ngramPredicted = plain.outOfFold.predicted.slice();
+  const keys = Float64Array.from(texts, (text) => tokens.read(text).key());
+  const memory = { ...plain.outOfFold, ngramPredicted: plain.outOfFold.predicted.slice(), keys };
   // Rows that were not encoded keep what the n-grams said of them.
   if (full) {
-    plain.outOfFold.scores.values.set(full.outOfFold.scores.values);
-    plain.outOfFold.predicted.set(full.outOfFold.predicted);
+    memory.scores.values.set(full.outOfFold.scores.values);
+    memory.predicted.set(full.outOfFold.predicted);
   }
   return {
     classes: classes.names,
-    summary: {
-      rows: texts.length,
-      classes: listed,
-      ordered: order !== undefined && order.length > 2,
-      needExamples: listed.filter(({ rows }) => rows < ENOUGH_EXAMPLES).map(({ name }) => name),
-      encoder: encoder?.source ?? null,
-      metric,
-      seed,
-      heldOut: {
-        method: splits.latest ? 'latest' : 'folds',
-        rows: scored.length,
-        ...own.figures,
-        calibrationError: own.calibrationError,
-        ngramBaseline: baseline.figures,
-      },
-    },
-    ngrams: {
-      vocabulary,
-      weights: ngrams.weights,
-      decider: plain.decider,
-      coverageBar: coverageBar(features.coverage),
-    },
+    summary: { rows: texts.length, ...described, encoder: encoder?.source ?? null, metric, seed, heldOut },
+    ngrams: plain.ngrams,
     vectors: full?.vectors,
-    memory: {
-      ...plain.outOfFold,
-      ngramPredicted,
-      keys: Float64Array.from(texts, (text) => tokens.read(text).key()),
-    },
+    memory,
   };
 }
 
+async function fitNgrams(texts: readonly string[], lesson: Lesson, onProgress?: OnProgress) {
+  const onFit = (done: number) => onProgress?.({ step: 'Learning from words', done, total: 1 });
+  onFit(0);
+  const { data: vocabulary, features } = learnVocabulary(
+    texts,
+    Math.min(MOST_NGRAMS, MOST_WEIGHTS / lesson.classes),
+  );
+  const expert = await fitNgramExpert(features, lesson, onFit);
+  const { decider, ...decisions } = await crossFitDecider([expert], lesson);
+  const ngrams = {
+    vocabulary,
+    weights: expert.weights,
+    decider,
+    coverageBar: coverageBar(features.coverage),
+  };
+  return { ngrams, expert, ...decisions };
+}
+
+/** `texts` are the first of the lesson's. */
 async function addVectors(
-  encoded: Matrix,
+  texts: readonly string[],
   encoder: Encoder,
   ngrams: Expert<Matrix>,
   whole: Lesson,
-  onFit: (share: number) => void,
+  onProgress?: OnProgress,
 ) {
-  const { rows } = encoded;
+  const rows = texts.length;
   const { folds, latest } = whole.splits;
   const splits = { folds: folds.map((fold) => fold.subarray(0, rows)), latest: latest?.subarray(0, rows) };
   const lesson = { ...whole, labels: whole.labels.subarray(0, rows), splits };
+  const encoded = await encoder.encode(texts, onProgress);
+  const onFit = (done: number) => onProgress?.({ step: 'Learning from vectors', done, total: 1 });
   onFit(0);
   const space = fitVectorSpace(encoded, encoder.width);
   const viewer = new VectorViews(space, encoder.multiply);
@@ -145,28 +118,4 @@ async function addVectors(
     cosineBar: cosineBar(views.nearness),
   };
   return { vectors, ...decisions };
-}
-
-function score({ scores, predicted }: Decisions, labels: Int32Array, rows: Int32Array) {
-  const confidence = Float32Array.from(rows, (row) => scores.values[row * scores.columns + predicted[row]]);
-  const right = rows.map((row) => Number(predicted[row] === labels[row]));
-  const confusion = Confusion.of(
-    rows.map((row) => labels[row]),
-    rows.map((row) => predicted[row]),
-  );
-  return {
-    figures: figuresOf(confusion, 'all-rows'),
-    calibrationError: measureCalibration(confidence, right).error,
-  };
-}
-
-function checkedOrder(order: readonly string[], classes: ClassList): string[] {
-  const found = order.map((name) => classes.find(name));
-  if (found.toSorted((a, b) => a - b).join() === indices(classes.size).join())
-    return found.map((at) => classes.names[at]);
-  throw new InputError(
-    'usage',
-    `--order lists ${shownList(order)}, but the classes are ${shownList(displayOrder(classes.names))}.`,
-    'List each class once, from lowest to highest.',
-  );
 }

@@ -1,5 +1,7 @@
 import { type Matrix, type Multiply, normaliseRows, rowOf, sharedZeros } from '../stats/matrix.js';
 
+import { clamp } from '../stats/vector.js';
+
 /** What a model keeps of its training vectors in order to describe new ones. */
 export interface VectorSpace {
   means: Float32Array;
@@ -18,7 +20,8 @@ export interface Views {
   nearness: Matrix;
 }
 
-const MOST_LANDMARKS = 2048;
+// The work and memory grow with the square of their number, which only many rows repay.
+const landmarksFor = (rows: number) => Math.min(rows, clamp(rows >> 2, 1024, 2048));
 const STEPS_PER_SPREAD = 32;
 const CONSTANT = 0.1;
 
@@ -30,9 +33,9 @@ export function fitVectorSpace(vectors: Matrix, width: number): VectorSpace {
   const means = Float32Array.from(sums, (total) => total / rows);
   for (let at = 0; at < values.length; at++) squares[at % columns] += (values[at] - means[at % columns]) ** 2;
   const spreads = Float32Array.from(squares, (total) => Math.sqrt(total / rows) + 1e-6);
-  const landmarks = new Int8Array(Math.min(rows, MOST_LANDMARKS) * columns).map((_, at) => {
+  const landmarks = new Int8Array(landmarksFor(rows) * columns).map((_, at) => {
     const steps = ((values[at] - means[at % columns]) / spreads[at % columns]) * STEPS_PER_SPREAD;
-    return Math.round(Math.max(-127, Math.min(127, steps)));
+    return Math.round(clamp(steps, -127, 127));
   });
   return { means, spreads, width, landmarks };
 }

@@ -2,7 +2,9 @@ import type { TextRow } from '../../base/text-row.js';
 import type { Encoder } from '../../encoder/encoder.js';
 
 // The heads that are trained on the reference's vectors take the memory, and it grows with their rows.
-const MOST_EXAMPLES = 5000;
+const MOST_EXAMPLES = 4000;
+// Files that must be sampled take longer to read, count and learn from, so they get less of the budget.
+const SAMPLED_SHARE = 2 / 3;
 const STEP = 100;
 
 /** The random samples that a check works on. */
@@ -12,25 +14,28 @@ export interface Samples<Example extends TextRow> {
   current: TextRow[];
 }
 
-/** The first rows of each sample, taken in step until the encoder would have read `tokens`. */
+/** The samples whole if the encoder can read them in `tokens`, and else the first rows of each, taken in step. */
 export function withinBudget<Example extends TextRow>(
   encoder: Encoder,
-  { reference, examples, current }: Samples<Example>,
+  whole: Samples<Example>,
   tokens: number,
 ): Samples<Example> {
-  const lists = [reference.slice(0, MOST_EXAMPLES), examples.slice(0, MOST_EXAMPLES), current];
+  const first = (rows: number) => ({
+    reference: whole.reference.slice(0, Math.min(rows, MOST_EXAMPLES)),
+    examples: whole.examples.slice(0, Math.min(rows, MOST_EXAMPLES)),
+    current: whole.current.slice(0, rows),
+  });
+  const all = first(Number.POSITIVE_INFINITY);
+  const lists = Object.values<TextRow[]>(all);
   const counted = new Set<string>();
-  let [rows, spent] = [0, 0];
-  for (; spent < tokens && lists.some((list) => list.length > rows); rows += STEP) {
+  let [spent, sampled] = [0, 0];
+  for (let rows = 0; lists.some((list) => list.length > rows); rows += STEP) {
+    if (spent >= tokens) return first(sampled);
+    if (spent < tokens * SAMPLED_SHARE) sampled = rows + STEP;
     for (const { text } of lists.flatMap((list) => list.slice(rows, rows + STEP))) {
       if (!counted.has(text)) spent += encoder.countTokens(text);
       counted.add(text);
     }
   }
-  const old = Math.min(rows, MOST_EXAMPLES);
-  return {
-    reference: reference.slice(0, old),
-    examples: examples.slice(0, old),
-    current: current.slice(0, rows),
-  };
+  return all;
 }
