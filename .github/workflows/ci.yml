@@ -20,7 +20,4 @@ jobs:
         with:
           node-version: ${{ matrix.node }}
           cache: npm
-      # npm 11 honours "allowScripts"; this tells older ones not to fetch CUDA libraries.
       - run: bash .ci/run
-        env:
-          ONNXRUNTIME_NODE_INSTALL: skip

@@ -79,6 +79,8 @@ function restsOn(side: CheckedSide, { current, lastAudit }: CheckResult): string
 const move = ({ reference, current }: { reference: number; current: number }) =>
   `${percent(reference)} → ${percent(current)}`;
 
+const unbreakable = (item: string) => item.replaceAll(' ', '\u00a0');
+
 function changes({ terms, clusters, signals }: Drift): string[] {
   const moves = (mix: Mix | null | undefined, name: (category: string) => string) =>
     (mix && mix.value > 1.5 * mix.noDrift ? mix.shares : [])
@@ -87,13 +89,7 @@ function changes({ terms, clusters, signals }: Drift): string[] {
       .slice(0, 3)
       .map((shares) => `${excerpt(name(shares.name), 30)} ${move(shares)}`);
   const lines: [string, string[]][] = [
-    [
-      'Words',
-      terms
-        .filter(({ term }, at) => !/^[a-z]{1,3}$/.test(term) || at >= terms.length - 3)
-        .slice(0, 3)
-        .map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`),
-    ],
+    ['Words', terms.slice(0, 6).map((term) => `"${excerpt(term.term, 30)}" ${move(term)}`)],
     ...clusters
       .slice(0, 3)
       .map((cluster): [string, string[]] => [
@@ -113,6 +109,7 @@ function changes({ terms, clusters, signals }: Drift): string[] {
   if (found.length === 0)
     return ['  Many small shifts, with no word or group that stands out. --report shows each signal.'];
   return found.map(
-    ([name, items]) => `  ${name.padEnd(12)}${paragraph(items.join(', '), ' '.repeat(14)).trimStart()}`,
+    ([name, items]) =>
+      `  ${name.padEnd(12)}${paragraph(items.map(unbreakable).join(', '), ' '.repeat(14)).trimStart().replaceAll('\u00a0', ' ')}`,
   );
 }

@@ -56,6 +56,8 @@ function nextStep(findings: Findings, verdict: CheckResult['verdict'], commands:
       command: null,
     };
   }
+  if (model.kind === 'stand-in' && reference.missing)
+    return { action: 'collect', message: reference.missing, command: null };
   if (!current.accuracy || current.accuracy.basis === 'label-free') {
     const size = Math.min(FIRST_AUDIT, current.rows - current.emptyTexts);
     if (size === 0)

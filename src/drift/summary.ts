@@ -48,6 +48,6 @@ function aboutLabels({ harm, lastAudit, current }: Findings): string {
     macroF1Fall && macroF1Fall.value > Math.max(tolerance, accuracyFall.value + 0.02)
       ? ` and macro-F1 ${moved(macroF1Fall.value)}`
       : '';
-  const meaning = harmed === null ? 'neither proves nor rules out' : harmed ? 'proves' : 'rules out';
-  return `${evidence} has accuracy ${moved(accuracyFall.value)}${f1}. That ${meaning} a fall of over ${points(tolerance)}.`;
+  const meaning = harmed === null ? 'neither confirms nor rules out' : harmed ? 'confirms' : 'rules out';
+  return `${evidence} shows accuracy ${moved(accuracyFall.value)}${f1}, which ${meaning} a fall of over ${points(tolerance)}.`;
 }

@@ -9,13 +9,18 @@ const OTHER_COLUMNS = 'name other columns with --prediction-column and --label-c
 
 /** The classes of a logged model: the reference's labels, and all that its log mentions. */
 export function loggedClasses(old: Survey, fresh: Survey): ClassList {
-  const classes = ClassList.of((old.examples.length > 0 ? old : fresh).examples.map(({ label }) => label));
+  const { examples } = old.examples.length > 0 ? old : fresh;
+  const classes = ClassList.of(examples.map(({ label }) => label));
   const labelled = classes.names.slice();
   for (const { sample, source } of [old, fresh]) {
     const logs = sample.flatMap(({ logged }) => logged ?? []);
     const strange = logs.map(({ prediction }) => prediction).filter((name) => classes.find(name) < 0);
-    if (labelled.length > 1 && strange.length > logs.length / 2) {
-      const problem = `${printable(source.name)} mostly predicts ${shownList([...new Set(strange)])}, but the labels are ${shownList(labelled)}.`;
+    const names = [...new Set(strange)];
+    // A few labels can't be expected to name every class.
+    const allowed =
+      examples.length >= 10 * (labelled.length + names.length) ? logs.length / 2 : logs.length - 0.5;
+    if (labelled.length > 1 && logs.length > 0 && strange.length > allowed) {
+      const problem = `${printable(source.name)} mostly predicts ${shownList(names)}, but the labels are ${shownList(labelled)}.`;
       throw new InputError('bad-value', problem, `Use the same class names for both, or ${OTHER_COLUMNS}.`);
     }
     for (const { prediction, scores = {} } of logs)
