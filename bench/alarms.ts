@@ -66,15 +66,15 @@ const MIXTURES: Record<string, [(data: DataFolder) => Row[], (data: DataFolder) 
   'Electronics among kitchen and health': [
     reviews('kitchen_housewares', 'health_personal_care'),
     reviews('electronics'),
-    [0.05, 0.075],
-    [0.075, 0.15],
+    [0.075],
+    [0.15],
     [0.1, 0.2, 0.3, 0.4],
   ],
   'Kitchen among health and toys': [
     reviews('health_personal_care', 'toys_games'),
     reviews('kitchen_housewares'),
-    [0.075, 0.1],
-    [0.1, 0.2],
+    [0.1],
+    [0.2],
     [0.2, 0.3, 0.4, 0.5],
   ],
 };

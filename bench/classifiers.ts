@@ -1,4 +1,4 @@
-import { evaluate, train } from 'stilltrue';
+import { type Evaluation, evaluate, train } from 'stilltrue';
 import { cut, type DataFolder, type Row, shuffled } from './data-folder.js';
 import { markdown, mean, points, repeat, type Section, withInterval } from './section.js';
 
@@ -24,7 +24,22 @@ async function trainAndScore(training: Row[], test: Row[]) {
   const { macroF1, baselines, calibration } = await evaluate(model, test);
   await model.close();
   if (!model.summary.encoder) throw new Error(model.notes.join(' '));
-  return { macroF1, ngrams: baselines.ngrams.macroF1.value, calibration: calibration.error };
+  return {
+    macroF1,
+    ngrams: baselines.ngrams.macroF1.value,
+    calibration: calibration.error,
+    bins: calibration.bins,
+  };
+}
+
+/** Calibration error over several evaluations' rows together. On few rows it is mostly chance. */
+function pooledError(bins: Evaluation['calibration']['bins']): number {
+  const gaps = new Array<number>(10).fill(0);
+  for (const { rows, confidence, accuracy } of bins)
+    gaps[Math.min(9, Math.floor(confidence * 10))] += rows * (confidence - accuracy);
+  return (
+    gaps.reduce((total, gap) => total + Math.abs(gap), 0) / bins.reduce((total, { rows }) => total + rows, 0)
+  );
 }
 
 export const classifiers: Section = async (data, remember) => {
@@ -32,8 +47,9 @@ export const classifiers: Section = async (data, remember) => {
   for (const [name, load] of Object.entries(SETS)) {
     const [training, test] = load(data);
     const full = await remember(name, () => trainAndScore(training, test));
-    const held = await remember(`${name}, calibration`, () =>
-      trainAndScore(...cut(shuffled(training, 1), 0.6)),
+    const halves = cut(shuffled(training, 1), 0.5);
+    const held = await repeat(2, (half) =>
+      remember(`${name}, half ${half}`, () => trainAndScore(halves[half - 1], halves[2 - half])),
     );
     const few = await repeat(3, (seed) =>
       remember(`${name}, 300 rows, ${seed}`, () =>
@@ -47,7 +63,7 @@ export const classifiers: Section = async (data, remember) => {
       withInterval(full.macroF1),
       points(full.ngrams),
       small,
-      held.calibration.toFixed(3),
+      pooledError(held.flatMap(({ bins }) => bins)).toFixed(3),
       full.calibration.toFixed(3),
     ]);
   }

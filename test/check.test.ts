@@ -61,6 +61,12 @@ describe('changed?', () => {
     });
   });
 
+  it('sees the class mix swing', async () => {
+    const swung = steady(900, 2).filter(({ label }, at) => label === 'positive' || at % 4 === 0);
+    const { drift } = await run(old, unlabelled(swung));
+    expect([drift.changed, drift.signals.classes.beyond]).toEqual([true, true]);
+  });
+
   it('counts empty texts as a finding', async () => {
     const { verdict, current, notes } = await run(
       old,

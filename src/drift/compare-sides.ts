@@ -31,12 +31,17 @@ export interface Period extends Side {
   languages: readonly string[];
   predicted: readonly string[];
   confidence: readonly number[];
+  /** For each prediction, a class drawn by its scores. */
+  drawn: readonly string[];
 }
 
 export interface Comparison {
   seed: number;
   minimumEffect: number;
-  /** False where the reference was scored out of fold, by weaker models whose confidence is not comparable. */
+  /**
+   * False where the reference was scored out of fold. Those models had other thresholds and less confidence,
+   * so only classes drawn by the calibrated scores are comparable.
+   */
   sameScorer: boolean;
   /** Comes with the encoder that made the vectors. */
   multiply?: Multiply;
@@ -78,7 +83,10 @@ export async function compareSides(reference: Period, current: Period, settings:
   const centroid = centroidMove(pooled, regions ? LEVEL_ROUNDS : ROUNDS, random);
   // Without an encoder, this is what sees a shift that is spread thinly over many words.
   found.push(regions ?? { draws: [centroid], effect: 0 });
-  const predictions = [classes, sameScorer ? confidence : undefined].flatMap((mix) => mix?.evidence ?? []);
+  const comparable = sameScorer
+    ? [classes, confidence]
+    : [classes && compareMix(reference.drawn, current.drawn, random)];
+  const predictions = comparable.flatMap((mix) => mix?.evidence ?? []);
   const change = decideChange([...found, ...predictions], minimumEffect);
   const textsChanged = change.changed && decideChange(found, minimumEffect).changed;
   progress(0.7);

@@ -1,9 +1,12 @@
+import type { Answer } from '../../base/answer.js';
 import type { TextRow } from '../../base/text-row.js';
 import { compareSides, MOST_COMPARED, type Period } from '../../drift/compare-sides.js';
 import type { Drift } from '../../drift/drift-result.js';
+import { hashString } from '../../stats/hash.js';
 import { pickColumns } from '../../stats/matrix.js';
-import { isEmpty } from '../../text/canonical.js';
+import { canonical, isEmpty } from '../../text/canonical.js';
 import { loadLanguageDetector, normaliseLanguage } from '../../text/language.js';
+import { answered } from './measure-labelled.js';
 import type { Case, Subject } from './subject.js';
 import type { Survey } from './survey.js';
 
@@ -16,22 +19,25 @@ export async function measureDrift(check: Case, subject: Subject, trusted: boole
   const [before, after] = [samples.reference, samples.current].map((rows) => rows.slice(0, MOST_COMPARED));
   const languagesOf = await languageReader([...before, ...after]);
 
-  const period = async (survey: Survey, rows: TextRow[], answered: boolean): Promise<Period> => {
+  const period = async (survey: Survey, rows: TextRow[], isComparable: boolean): Promise<Period> => {
     const vectors = await encoder?.encode(
       rows.map(({ text }) => text),
       onProgress,
     );
     const texts = rows.filter(({ text }) => !isEmpty(text));
-    const answers = answered
-      ? (await subject.classifier.answer(texts, onProgress)).flatMap((answer) => answer ?? [])
-      : [];
+    const judged = isComparable ? await answered(subject, texts, check) : [];
+    const answers = judged.map(({ answer }) => answer);
+    const { names } = subject.classifier.classes;
     return {
       rows,
       vectors: encoder && vectors && pickColumns(vectors, vectors.columns - encoder.width),
       sample: survey.sample,
       everyRow: () => survey.everyRow('Counting words in'),
       languages: languagesOf(rows),
-      predicted: answers.map(({ predicted }) => subject.classifier.classes.names[predicted]),
+      predicted: answers.map(({ predicted }) => names[predicted]),
+      drawn: judged.map(
+        ({ row, answer }) => names[drawClass(answer, hashString(canonical(row.text)) / 2 ** 53)],
+      ),
       confidence: answers.flatMap(({ confidence }) => confidence ?? []),
     };
   };
@@ -42,6 +48,16 @@ export async function measureDrift(check: Case, subject: Subject, trusted: boole
     sameScorer: subject.model.kind === 'logged' && old.sample.every(({ logged }) => !logged?.heldOut),
     onProgress,
   });
+}
+
+/** The class at which the running total of the scores passes `share`. */
+function drawClass({ predicted, scores }: Answer, share: number): number {
+  let total = 0;
+  for (const [index, score] of scores?.entries() ?? []) {
+    total += score;
+    if (total > share) return index;
+  }
+  return predicted;
 }
 
 /** A language column is used only if every row of both sides has it, so that both are judged alike. */
