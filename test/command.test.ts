@@ -129,7 +129,7 @@ it("runs the library manual's examples", async () => {
       return stdout + stderr;
     },
   );
-  expect(printed).toEqual([expect.stringMatching(/^changed .* 200$/m), 'negative\n']);
+  expect(printed).toEqual([expect.stringMatching(/^changed .* 200$/m), expect.stringMatching(/^negative /)]);
 });
 
 it('runs the demo', () => {
