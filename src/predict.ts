@@ -26,6 +26,6 @@ export function loadModel(bytes: Uint8Array | ArrayBuffer): NgramModel {
   const write = predictionWriter(data);
   return {
     classes: data.summary.classes.map(({ name }) => name),
-    predict: (text, options) => write(scorer.score([text])[0], options),
+    predict: (text, options) => write(scorer.score([{ text, metadata: options?.metadata }])[0], options),
   };
 }

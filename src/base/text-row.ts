@@ -26,6 +26,8 @@ export interface TextRow {
   time?: number;
   language?: string;
   logged?: LoggedPrediction;
+  /** Only in a workspace. In a file it is one of the other columns. */
+  rating?: number | null;
   /** Every other column. */
   metadata: Record<string, unknown>;
 }

@@ -1,6 +1,7 @@
 import type { EncoderIdentity } from '../encoder/encoder.js';
 import type { Matrix } from '../stats/matrix.js';
 import type { Decider, Decisions } from './decider.js';
+import type { NumericFeatures } from './numeric-features.js';
 import type { TrainingSummary } from './training-summary.js';
 import type { VectorSpace } from './vector-views.js';
 import type { VocabularyData } from './vocabulary.js';
@@ -25,6 +26,7 @@ export interface ModelData {
     decider: Decider;
     cosineBar: number;
   };
-  /** The training rows by hash, with what was predicted for each while it was held out. */
+  numbers?: NumericFeatures;
+  /** The training rows by hash, with what each one's text predicted while it was held out. */
   memory: Decisions & { keys: Float64Array; ngramPredicted: Int32Array };
 }

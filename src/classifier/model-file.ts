@@ -6,7 +6,8 @@ import type { ModelData } from './model-data.js';
 // the JSON), the JSON, and the arrays that it points to. Each part starts on a multiple of 8 bytes.
 const MARK = 'STILLTRUE\0\0\0';
 const [VERSION_AT, CHECKSUM_AT, LENGTH_AT, JSON_AT] = [12, 16, 20, 24];
-const FORMAT_VERSION = 1;
+// Version 2 adds numeric features. A model without them is written as version 1, which more releases read.
+const FORMAT_VERSION = 2;
 
 const ARRAYS = { Int8Array, Int32Array, Float32Array, Float64Array };
 
@@ -35,7 +36,7 @@ export function modelToBytes(data: ModelData): Uint8Array {
   bytes.set(header, JSON_AT);
   for (const [at, array] of arrays) bytes.set(array, start + at);
   const view = new DataView(bytes.buffer);
-  view.setUint32(VERSION_AT, FORMAT_VERSION, true);
+  view.setUint32(VERSION_AT, data.numbers ? 2 : 1, true);
   view.setUint32(LENGTH_AT, header.length, true);
   view.setInt32(CHECKSUM_AT, checksum(view), true);
   return bytes;

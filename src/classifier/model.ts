@@ -12,7 +12,7 @@ import { nearestCosines } from './familiarity.js';
 import type { ModelData } from './model-data.js';
 import { modelFromBytes, modelToBytes } from './model-file.js';
 import { type Prediction, type PredictOptions, predictionWriter } from './prediction.js';
-import { type Scored, Scorer, type VectorEvidence } from './scorer.js';
+import { type Scored, Scorer, type Unscored, type VectorEvidence } from './scorer.js';
 import type { TrainingSummary } from './training-summary.js';
 import { vectorLogits } from './vector-experts.js';
 import { VectorViews } from './vector-views.js';
@@ -58,12 +58,13 @@ export class Model {
         'For records, use predict(model, rows).',
       );
     }
-    const predictions = (await this.score(texts)).map((scored) => this.describe(scored, options));
+    const inputs = texts.map((text) => ({ text, metadata: options?.metadata }));
+    const predictions = (await this.score(inputs)).map((scored) => this.describe(scored, options));
     return typeof input === 'string' ? predictions[0] : predictions;
   }
 
   /** @internal */
-  async score(texts: readonly string[], onProgress?: OnProgress): Promise<Scored[]> {
+  async score(texts: readonly Unscored[], onProgress?: OnProgress): Promise<Scored[]> {
     const scored: Scored[] = [];
     for (let done = 0; done < texts.length; done += BATCH) {
       const batch = texts.slice(done, done + BATCH);
@@ -80,14 +81,14 @@ export class Model {
 
   /** @internal */
   wasTrainedOn(text: string): boolean {
-    return this.#scorer.recall(text) !== undefined;
+    return this.#scorer.recall({ text }) !== undefined;
   }
 
   /** @internal */
   asClassifier(): Classifier {
     const answer = async (rows: readonly TextRow[], onProgress?: OnProgress) => {
-      const recalled = rows.map(({ text }) => this.#scorer.recall(text));
-      const unseen = rows.filter((_, row) => !recalled[row]).map(({ text }) => text);
+      const recalled = rows.map((row) => this.#scorer.recall(row));
+      const unseen = rows.filter((_, row) => !recalled[row]);
       const scored = (await this.score(unseen, onProgress)).reverse();
       return recalled.map((heldOut) => heldOut ?? scored.pop());
     };
@@ -107,9 +108,9 @@ export class Model {
     await this.encoder?.close();
   }
 
-  async #vectorEvidence(texts: readonly string[]): Promise<VectorEvidence | undefined> {
+  async #vectorEvidence(texts: readonly Unscored[]): Promise<VectorEvidence | undefined> {
     if (!this.encoder || !this.#viewer || !this.#data.vectors) return undefined;
-    const views = await this.#viewer.of(await this.encoder.encode(texts));
+    const views = await this.#viewer.of(await this.encoder.encode(texts.map(({ text }) => text)));
     const logits = await vectorLogits(views, this.#data.vectors.heads, this.encoder.multiply);
     return { logits, nearestCosines: nearestCosines(views.nearness) };
   }

@@ -24,9 +24,11 @@ export interface Prediction extends NamedDecision {
 export interface PredictOptions {
   /** From 0 to 1; 0.7 by default. */
   minConfidence?: number;
+  /** The text's other columns, for a model that was trained with numeric features. */
+  metadata?: Record<string, unknown>;
 }
 
-const rounded = (share: number) => Math.round(share * 1e6) / 1e6;
+export const rounded = (share: number) => Math.round(share * 1e6) / 1e6;
 
 /** Returns the function that puts class names to a model's numbers and decides whether to answer. */
 export function predictionWriter({ classes, summary }: ModelData) {

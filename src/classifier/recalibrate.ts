@@ -6,7 +6,7 @@ import type { ModelData } from './model-data.js';
 // From a quarter to four, in steps of 4%.
 const TEMPERATURES = Array.from({ length: 65 }, (_, step) => 2 ** ((step - 32) / 16));
 
-const tempered = (scores: Float32Array, temperature: number) =>
+export const tempered = (scores: Float32Array, temperature: number) =>
   softmax(scores.map((score) => Math.log(score + 1e-12) / temperature));
 
 /** The temperature (Guo et al. 2017) under which confidence best predicts being right, on weighted rows. */
@@ -37,6 +37,11 @@ export function withTemperature(data: ModelData, temperature: number): ModelData
     ...data,
     ngrams: { ...data.ngrams, decider: temper(data.ngrams.decider) },
     vectors: data.vectors && { ...data.vectors, decider: temper(data.vectors.decider) },
+    numbers: data.numbers && {
+      ...data.numbers,
+      decider: temper(data.numbers.decider),
+      textScale: data.numbers.textScale * temperature,
+    },
     memory: { ...data.memory, scores },
   };
 }

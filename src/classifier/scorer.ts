@@ -1,9 +1,16 @@
-import { type Matrix, rowOf } from '../stats/matrix.js';
+import type { OtherColumns } from '../formats/column-number.js';
+import { type Matrix, pickRows, rowOf } from '../stats/matrix.js';
 import { Tokens } from '../text/tokens.js';
 import { type Decisions, decide } from './decider.js';
 import type { ModelData } from './model-data.js';
 import { ngramLogits } from './ngram-logits.js';
+import { reviseByNumbers } from './numeric-features.js';
 import { Vocabulary } from './vocabulary.js';
+
+/** A text, with the columns that a model may have as features. */
+export interface Unscored extends OtherColumns {
+  text: string;
+}
 
 export interface Decision {
   predicted: number;
@@ -40,29 +47,32 @@ export class Scorer {
   }
 
   /** For a training text, what was said of it while it was held out. */
-  recall(text: string): Scored['heldOut'] {
-    const { memory } = this.data;
-    const row = this.#remembered.get(this.#tokens.read(text).key());
-    return row === undefined
-      ? undefined
-      : { ...decisionAt(memory, row), baseline: memory.ngramPredicted[row] };
+  recall(input: Unscored): Scored['heldOut'] {
+    const { memory, numbers } = this.data;
+    const row = this.#remembered.get(this.#tokens.read(input.text).key());
+    if (row === undefined) return undefined;
+    const own = { scores: pickRows(memory.scores, [row]), predicted: Int32Array.of(memory.predicted[row]) };
+    if (numbers) reviseByNumbers(numbers, own, [input]);
+    return { ...decisionAt(own, 0), baseline: memory.ngramPredicted[row] };
   }
 
-  score(texts: readonly string[], evidence?: VectorEvidence): Scored[] {
-    const { ngrams, vectors } = this.data;
-    const features = this.#vocabulary.features(texts);
+  score(inputs: readonly Unscored[], evidence?: VectorEvidence): Scored[] {
+    const { ngrams, vectors, numbers } = this.data;
+    const features = this.#vocabulary.features(inputs.map(({ text }) => text));
     const logits = ngramLogits(features, ngrams.weights);
     const baseline = decide(ngrams.decider, [logits]);
     const decisions = vectors && evidence ? decide(vectors.decider, [logits, ...evidence.logits]) : baseline;
+    const ngramPredicted = baseline.predicted.slice();
+    if (numbers) reviseByNumbers(numbers, decisions, inputs);
     const isStrange = (row: number) =>
       features.coverage[row] === 0 ||
       features.coverage[row] < ngrams.coverageBar ||
       (vectors && evidence && evidence.nearestCosines[row] < vectors.cosineBar);
-    return texts.map((text, row) => {
+    return inputs.map((input, row) => {
       const scored: Scored = {
         ...decisionAt(decisions, row),
-        baseline: baseline.predicted[row],
-        heldOut: this.recall(text),
+        baseline: ngramPredicted[row],
+        heldOut: this.recall(input),
       };
       // Recalling has just read the text.
       if (this.#tokens.words === 0) scored.unfit = 'empty';

@@ -6,6 +6,7 @@ import { type LabelledRow, numberExamples } from './examples.js';
 import type { Expert, Lesson, Metric } from './expert.js';
 import { cosineBar, coverageBar } from './familiarity.js';
 import { crossFitDecider } from './fit-decider.js';
+import { cutColumns, fitNumericFeatures } from './fit-numeric-features.js';
 import type { ModelData } from './model-data.js';
 import { fitNgramExpert } from './ngram-expert.js';
 import { dealFolds, latestRows } from './splits.js';
@@ -19,6 +20,8 @@ export interface TrainingSettings {
   /** How many of the first rows are encoded; all by default. The n-grams learn from every row. */
   encodedRows?: number;
   metric?: Metric;
+  /** Numeric columns to learn from, beside the text. */
+  featureColumns?: readonly string[];
   /** The classes from lowest to highest. Numbers and the usual words for sentiment need none. */
   order?: readonly string[];
   /** Whether times, where rows have them, choose the rows to be scored on. */
@@ -41,6 +44,7 @@ export async function trainModel(
   const { encoder, metric = 'macro-f1', scoreOnLatest = true, seed, onProgress } = settings;
   const { texts, labels, classes, groups, times } = numberExamples(rows);
   const described = describeClasses(classes, labels, settings.order);
+  const columns = cutColumns(rows, settings.featureColumns ?? []);
   const splits = {
     folds: dealFolds(labels, groups, classes.size),
     latest: scoreOnLatest ? latestRows(times, groups) : undefined,
@@ -51,7 +55,12 @@ export async function trainModel(
   const full =
     encoder &&
     (await addVectors(texts.slice(0, settings.encodedRows), encoder, plain.expert, lesson, onProgress));
-  const heldOut = summariseHeldOut(full ?? plain, plain, lesson);
+  const size = (full ?? plain).outOfFold.predicted.length;
+  const revised =
+    columns.length > 0
+      ? await fitNumericFeatures(columns, rows.slice(0, size), full ?? plain, firstOf(lesson, size))
+      : undefined;
+  const heldOut = summariseHeldOut(revised ?? full ?? plain, plain, lesson);
 
   const tokens = new Tokens();
   const keys = Float64Array.from(texts, (text) => tokens.read(text).key());
@@ -63,9 +72,18 @@ export async function trainModel(
   }
   return {
     classes: classes.names,
-    summary: { rows: texts.length, ...described, encoder: encoder?.source ?? null, metric, seed, heldOut },
+    summary: {
+      rows: texts.length,
+      ...described,
+      encoder: encoder?.source ?? null,
+      ...(revised && { features: columns.map(({ name }) => name) }),
+      metric,
+      seed,
+      heldOut,
+    },
     ngrams: plain.ngrams,
     vectors: full?.vectors,
+    numbers: revised?.numbers,
     memory,
   };
 }
@@ -88,6 +106,12 @@ async function fitNgrams(texts: readonly string[], lesson: Lesson, onProgress?: 
   return { ngrams, expert, ...decisions };
 }
 
+function firstOf(whole: Lesson, rows: number): Lesson {
+  const { folds, latest } = whole.splits;
+  const splits = { folds: folds.map((fold) => fold.subarray(0, rows)), latest: latest?.subarray(0, rows) };
+  return { ...whole, labels: whole.labels.subarray(0, rows), splits };
+}
+
 /** `texts` are the first of the lesson's. */
 async function addVectors(
   texts: readonly string[],
@@ -97,9 +121,7 @@ async function addVectors(
   onProgress?: OnProgress,
 ) {
   const rows = texts.length;
-  const { folds, latest } = whole.splits;
-  const splits = { folds: folds.map((fold) => fold.subarray(0, rows)), latest: latest?.subarray(0, rows) };
-  const lesson = { ...whole, labels: whole.labels.subarray(0, rows), splits };
+  const lesson = firstOf(whole, rows);
   const encoded = await encoder.encode(texts, onProgress);
   const onFit = (done: number) => onProgress?.({ step: 'Learning from vectors', done, total: 1 });
   onFit(0);

@@ -11,6 +11,7 @@ export const trainingSummary = z.object({
   ordered: z.boolean().describe('Whether the classes are a scale, listed from lowest to highest.'),
   needExamples: z.array(z.string()).describe(`The classes with fewer than ${ENOUGH_EXAMPLES} rows.`),
   encoder: z.string().nullable(),
+  features: z.array(z.string()).optional().describe('The numeric columns that it reads beside the text.'),
   metric: z.enum(METRICS),
   seed: z.number(),
   heldOut: figures.extend({

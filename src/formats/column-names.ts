@@ -14,6 +14,9 @@ const USUAL_NAMES = {
   scores: 'probabilities probs',
 };
 
+/** The usual names of a column of star ratings. */
+export const RATING_NAMES = ['rating', 'stars', 'starrating', 'overall'];
+
 export type Role = keyof typeof USUAL_NAMES;
 export const ROLES = Object.keys(USUAL_NAMES) as Role[];
 

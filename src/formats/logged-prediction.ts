@@ -3,13 +3,13 @@ import { shown } from '../base/shown.js';
 import type { LoggedPrediction } from '../base/text-row.js';
 import { classKey } from '../text/class-key.js';
 import { className, isMissing, nestedValue, spellsNull } from './cells.js';
+import { decimal } from './column-number.js';
 import type { Columns } from './find-columns.js';
 import type { Place } from './parse-json.js';
 import { isBlank, isValues, type Values } from './records.js';
 
 /** fastText prints 1.00001. */
 const ROUNDING = 0.001;
-const DECIMAL = /^([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)$/i;
 
 type ScoreList = (readonly [string, unknown])[];
 
@@ -125,9 +125,4 @@ function probability(value: unknown, role: 'confidence' | 'scores', place: Place
     `${place()} has the ${role === 'scores' ? 'score' : role} ${shown(value)}, which is not a probability.`,
     `Give a number from 0 to 1 or a percentage such as 87%, or pass --${role}-column none.`,
   );
-}
-
-function decimal(text: string): number | undefined {
-  const match = DECIMAL.exec(text) ?? DECIMAL.exec(text.normalize('NFKC').trim());
-  return match ? Number(match[1].replace(',', '.')) / (match[2] ? 100 : 1) : undefined;
 }

@@ -1,6 +1,6 @@
 import type { TextRow } from '../base/text-row.js';
 import { excerpt } from '../base/words.js';
-import { nameKey } from '../formats/column-names.js';
+import { cellOf } from '../formats/column-number.js';
 import { loadLanguageDetector, normaliseLanguage } from '../text/language.js';
 
 // In characters.
@@ -8,9 +8,7 @@ const [SHORT, LONG] = [80, 400];
 
 /** A column's value as one short word or phrase, however the column's name is spelt. */
 export function columnValue({ metadata }: Pick<TextRow, 'metadata'>, column: string): string | undefined {
-  const key = nameKey(column);
-  const name = Object.keys(metadata).find((own) => own === column || nameKey(own) === key);
-  const [value] = [name === undefined ? undefined : metadata[name]].flat();
+  const [value] = [cellOf({ metadata }, column)].flat();
   return (value !== undefined && typeof value !== 'object' && excerpt(String(value), 60)) || undefined;
 }
 

@@ -42,6 +42,13 @@ export const names = z
     (typeof given === 'string' ? given.split(',') : given).map((name) => name.trim()).filter(Boolean),
   );
 
+export const featureColumns = names
+  .optional()
+  .meta({
+    description: 'Numeric columns for the model to learn from, beside the text.',
+    placeholder: 'columns',
+  });
+
 export const text = (description: string, placeholder = 'name') =>
   z.string().trim().min(1).max(1000).optional().meta({ description, placeholder });
 

@@ -25,8 +25,7 @@ export async function* readChunks(
 export async function* scoreRows(model: Model, source: RowSource, onProgress?: OnProgress) {
   let before = 0;
   for await (const rows of source.chunks()) {
-    const texts = rows.map(({ text }) => text);
-    const scored = await model.score(texts, ({ step, done }) =>
+    const scored = await model.score(rows, ({ step, done }) =>
       onProgress?.({ step, done: before + done, unit: 'rows' }),
     );
     for (const [at, row] of rows.entries()) yield { row, scored: scored[at] };

@@ -21,6 +21,7 @@ const input = z.strictObject({
       description: 'The classes from lowest to highest, with commas, if they are a scale.',
       placeholder: 'classes',
     }),
+  featureColumns: field.featureColumns,
   seed: field.seed,
   ...readOptions.shape,
 });

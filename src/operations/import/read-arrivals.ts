@@ -3,7 +3,7 @@ import { InputError } from '../../base/errors.js';
 import { printable, shown, shownList } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { isMissing, nestedValue } from '../../formats/cells.js';
-import { nameKey } from '../../formats/column-names.js';
+import { nameKey, RATING_NAMES } from '../../formats/column-names.js';
 import { openRows, type RowInput } from '../../formats/open-rows.js';
 import { type DateOrder, evidentOrder, parseTime } from '../../formats/parse-time.js';
 import { toJson } from '../../formats/tabulate.js';
@@ -17,7 +17,7 @@ import { type Arrival, type Arrivals, type GivenLabel, KEPT_ROLES, storable } fr
 /** The usual names of the columns that only a workspace reads, as `nameKey` spells them. */
 const USUAL_NAMES = {
   item: ['item', 'itemid', 'product', 'productid', 'asin'],
-  rating: ['rating', 'stars', 'starrating', 'overall'],
+  rating: RATING_NAMES,
   labeller: [
     'labeller',
     'labeler',

@@ -25,7 +25,11 @@ export async function makeCandidate(task: Task, input: RetrainInput): Promise<Ma
 
   if (!recalibrates && input.encoder === undefined && input.seed === undefined) {
     const { hash } = await corpusOf(task);
-    const same = (await listVersions(task)).findLast(({ provenance }) => provenance.corpusHash === hash);
+    const same = (await listVersions(task)).findLast(
+      ({ provenance }) =>
+        provenance.corpusHash === hash &&
+        String(provenance.features ?? []) === String(task.settings.featureColumns),
+    );
     if (same) return same.state === 'candidate' ? { ...made, did: 'reused', version: same.version } : made;
   }
   const fresh = recalibrates ? await recalibrateLive(task) : await trainVersion(task, input, made.notes);

@@ -1,9 +1,11 @@
 import { InputError } from '../../base/errors.js';
+import type { TextRow } from '../../base/text-row.js';
 import { count } from '../../base/words.js';
 import { chooseEncoder } from '../../classifier/choose-encoder.js';
 import { isExample, type LabelledRow } from '../../classifier/examples.js';
 import { Model } from '../../classifier/model.js';
 import { MOST_ENCODED, MOST_TRAINED, trainModel } from '../../classifier/train-model.js';
+import { cellOf } from '../../formats/column-number.js';
 import { inRandomOrder } from '../../labelling/random-order.js';
 import { openLabelled, readChunks } from '../files.js';
 import type { Context } from '../operation.js';
@@ -12,6 +14,9 @@ import type { TrainInput } from '../train.js';
 
 export async function runTrain(input: TrainInput, { onProgress }: Context): Promise<Model> {
   await checkOutputs({ model: input.out }, [input.file, input.add]);
+  const { metric, featureColumns = [], seed } = input;
+  const featuresOf = (row: TextRow) =>
+    Object.fromEntries(featureColumns.map((name) => [name, cellOf(row, name)]));
   const notes: string[] = [];
   const examples: LabelledRow[] = [];
   for (const file of input.add === undefined ? [input.file] : [input.file, input.add]) {
@@ -19,7 +24,7 @@ export async function runTrain(input: TrainInput, { onProgress }: Context): Prom
     let unusable = 0;
     for await (const rows of readChunks(source, onProgress)) {
       for (const row of rows) {
-        if (isExample(row)) examples.push({ ...row, logged: undefined, metadata: {} });
+        if (isExample(row)) examples.push({ ...row, logged: undefined, metadata: featuresOf(row) });
         else unusable++;
       }
       if (examples.length > MOST_TRAINED) {
@@ -43,8 +48,7 @@ export async function runTrain(input: TrainInput, { onProgress }: Context): Prom
     );
   }
   const order = typeof input.order === 'string' ? input.order.split(',') : input.order;
-  const { metric, seed } = input;
-  const settings = { encoder, encodedRows: MOST_ENCODED, metric, order, seed, onProgress };
+  const settings = { encoder, encodedRows: MOST_ENCODED, metric, featureColumns, order, seed, onProgress };
   const data = await trainModel(rows, settings).catch(async (error: unknown) => {
     await encoder?.close();
     throw error;

@@ -20,6 +20,7 @@ export const provenance = z.object({
   origin: z.enum(['trained', 'recalibrated', 'file', 'predictions']),
   source: z.string().describe('In plain words.'),
   encoder: z.string().nullable(),
+  features: z.array(z.string()).optional().describe('The numeric columns that it reads beside the text.'),
   corpusHash: z
     .string()
     .nullable()

@@ -22,7 +22,7 @@ export function randomKey(id: string, ...seeds: number[]): number {
 }
 
 export function toText({ classes }: Pick<Task, 'classes'>, stored: Row<'texts'>): Text {
-  const { id, number, text, time, language, metadata } = stored;
+  const { id, number, text, time, language, rating, metadata } = stored;
   const label = stored.class === null ? undefined : classes.nameOf(stored.class);
   return {
     id,
@@ -31,6 +31,7 @@ export function toText({ classes }: Pick<Task, 'classes'>, stored: Row<'texts'>)
     time,
     label,
     language: language ?? undefined,
+    rating,
     metadata: metadata ?? {},
     stored,
   };
