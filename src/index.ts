@@ -3,6 +3,8 @@ import type { LoadOptions, Model } from './classifier/model.js';
 import type { CheckResult } from './drift/check-result.js';
 import type { Evaluation } from './evaluation/evaluation.js';
 import type { RowInput } from './formats/open-rows.js';
+import type { RunningServer } from './http/serve.js';
+import { type ServeOptions, serveOptions } from './http/serve-options.js';
 import { checkOperation } from './operations/check.js';
 import { evaluateOperation } from './operations/evaluate.js';
 import { type Context, parseInput } from './operations/operation.js';
@@ -15,14 +17,25 @@ export type { Estimate } from './base/estimate.js';
 export type { Progress } from './base/progress.js';
 export type { Prediction } from './classifier/prediction.js';
 export type { TrainingSummary } from './classifier/training-summary.js';
+export type { CascadeAnswer } from './operations/classify.js';
 export type { GateResult } from './operations/gate.js';
 export type { ImportResult } from './operations/import.js';
+export type { ItemSummary } from './operations/items.js';
 export type { ModelList } from './operations/model.js';
 export type { RetrainResult } from './operations/retrain.js';
 export type { SampleResult } from './operations/sample.js';
 export type { TaskStatus } from './operations/status/status-result.js';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.js';
-export type { CheckResult, Evaluation, LoadOptions, Model, PredictedRow, RowInput };
+export type {
+  CheckResult,
+  Evaluation,
+  LoadOptions,
+  Model,
+  PredictedRow,
+  RowInput,
+  RunningServer,
+  ServeOptions,
+};
 
 /** A command's flags in camel case, and a listener for progress. */
 type Options<Schema extends z.ZodType, Positional extends string> = Omit<z.input<Schema>, Positional> &
@@ -81,4 +94,9 @@ export async function evaluate(
   return evaluateOperation.run(parseInput(evaluateOperation.input, { ...options, model, file }), {
     onProgress,
   });
+}
+
+/** Serves a workspace over HTTP and MCP, as `stilltrue serve` does. */
+export async function serve(options: ServeOptions = {}): Promise<RunningServer> {
+  return (await import('./http/serve.js')).startServer(parseInput(serveOptions, options));
 }

@@ -1,4 +1,6 @@
 import type { z } from 'zod';
+import { InputError } from './base/errors.js';
+import { shown } from './base/shown.js';
 import type { Model } from './classifier/model.js';
 import type { RowInput } from './formats/open-rows.js';
 import {
@@ -7,6 +9,7 @@ import {
   mergeClassOperation,
   renameClassOperation,
 } from './operations/classes.js';
+import { classifyOperation } from './operations/classify.js';
 import { exportOperation } from './operations/export.js';
 import { gateOperation } from './operations/gate.js';
 import { jobsOperation, logOperation } from './operations/history.js';
@@ -18,6 +21,13 @@ import { promoteOperation, rollbackOperation } from './operations/promote.js';
 import { retireOperation } from './operations/retire.js';
 import { retrainOperation } from './operations/retrain.js';
 import { sampleOperation } from './operations/sample.js';
+import {
+  type InputOf,
+  type OutputOf,
+  SERVED,
+  type ServedName,
+  servedOperation,
+} from './operations/served.js';
 import { settingsOperation } from './operations/settings.js';
 import type { TaskStatus } from './operations/status/status-result.js';
 import { statusOperation, type WorkspaceStatus } from './operations/status.js';
@@ -145,6 +155,24 @@ export class Workspace {
     return this.#run(jobsOperation, { ...options });
   }
 
+  /** Concurrent calls are batched. The texts count as traffic, unless `record` is false. */
+  classify(
+    task: string,
+    texts: z.input<typeof classifyOperation.input>['texts'],
+    options?: Options<typeof classifyOperation, 'texts'>,
+  ) {
+    return this.#run(classifyOperation, { ...options, task, texts });
+  }
+
+  /** Any operation of the HTTP API, by the name and with the input that `stilltrue/client` has for it. */
+  call<Name extends ServedName>(name: Name, input?: InputOf<Name> & Context): Promise<OutputOf<Name>> {
+    if (Object.hasOwn(SERVED, name))
+      return this.#run(servedOperation(name), input as Record<string, unknown>) as Promise<OutputOf<Name>>;
+    return Promise.reject(
+      new InputError('usage', `There is no operation ${shown(name)}.`, 'See docs/http.md for their names.'),
+    );
+  }
+
   /** Frees the database and the encoders. */
   close(): Promise<void> {
     return this.#context.workspace.close();
@@ -152,7 +180,7 @@ export class Workspace {
 
   async #run<Input extends z.ZodObject, Output extends z.ZodType>(
     operation: Operation<Input, Output, WorkspaceContext>,
-    { onProgress = this.#context.onProgress, ...input }: Record<string, unknown> & Context,
+    { onProgress = this.#context.onProgress, ...input }: Record<string, unknown> & Context = {},
   ): Promise<z.output<Output>> {
     return operation.run(parseInput(operation.input, input), { ...this.#context, onProgress });
   }

@@ -17,7 +17,12 @@ export type InputErrorCode =
   | 'bad-workspace'
   | 'not-found'
   | 'conflict'
-  | 'cancelled';
+  | 'cancelled'
+  | 'unavailable'
+  | 'unauthorised'
+  | 'forbidden'
+  | 'rate-limited'
+  | 'overloaded';
 
 /** A problem that the user can mend. The message names the cause and the value, then the next step. */
 export class InputError extends Error {
@@ -25,7 +30,7 @@ export class InputError extends Error {
 
   constructor(
     readonly code: InputErrorCode,
-    problem: string,
+    readonly problem: string,
     readonly nextStep: string,
     options?: ErrorOptions,
   ) {

@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import type { z } from 'zod';
 import { readOptions } from '../formats/read-options.js';
+import { WORKSPACE } from '../operations/fields.js';
 import {
   type Context,
   flagOf,
@@ -59,12 +60,9 @@ export function presentation<Input extends z.ZodObject, Output extends Result>(
       );
 
       for (const note of result.notes) console.error(paragraph(`note: ${note}`));
+      if (result.notes.length > 0 && !given.json) console.error();
       const print = usesOutput?.(input) ? console.error : console.log;
-      print(
-        given.json
-          ? JSON.stringify(result, null, 2)
-          : `${result.notes.length > 0 ? '\n' : ''}${present(result)}`,
-      );
+      print(given.json ? JSON.stringify(result, null, 2) : present(result));
       setExitCode(exitCode?.(result, given) ?? EXIT.ran);
     });
   };
@@ -86,13 +84,7 @@ function declare<Input extends z.ZodObject, Output extends Result>(
     return field in readOptions.shape ? option.helpGroup('Reading files:') : option;
   });
   const shared = [new Option('--json', 'Print the result as JSON.')];
-  if (access !== 'files')
-    shared.unshift(
-      new Option(
-        '--workspace <folder|url>',
-        'A folder or a PostgreSQL URL. Default: $STILLTRUE_WORKSPACE, or .stilltrue.',
-      ),
-    );
+  if (access !== 'files') shared.unshift(new Option('--workspace <folder|url>', WORKSPACE));
   const [own, grouped] = [false, true].map((wanted) =>
     all.filter((option) => Boolean(option.helpGroupHeading) === wanted),
   );

@@ -2,11 +2,16 @@ import { printable } from '../base/shown.js';
 import { count, excerpt } from '../base/words.js';
 import { addModelOperation, listModelsOperation, saveModelOperation } from '../operations/model.js';
 import { isStandardOutput, presentation } from './command.js';
-import { blocks, figure, nextBlock, table } from './terminal.js';
+import { blocks, figure, minute, nextBlock, table } from './terminal.js';
 
 export const addModelCommand = presentation({
   operation: addModelOperation,
-  examples: ['reviews retrained.stilltrue', 'reviews predictions.csv --name "bert, March"'],
+  examples: [
+    'reviews retrained.stilltrue',
+    'reviews ./fine-tuned-bert',
+    'reviews http://localhost:8080/predict',
+    'reviews predictions.csv --name "bert, March"',
+  ],
   present: ({ version, isNew, predictions, next }) =>
     blocks(
       isNew
@@ -31,8 +36,7 @@ export const listModelsCommand = presentation({
     ]);
     return blocks(
       table([['', 'state', 'added', 'gate', 'macro-F1 (95%)', 'on', 'source'], ...rows]),
-      on &&
-        `${on.live ? `Version ${on.live}` : 'No version'} was live at ${on.time.slice(0, 16).replace('T', ' ')} UTC.`,
+      on && `${on.live ? `Version ${on.live}` : 'No version'} was live at ${minute(on.time)} UTC.`,
     );
   },
 });

@@ -1,6 +1,13 @@
-import { createRequire } from 'node:module';
 import { Command, CommanderError } from 'commander';
 import { InputError } from '../base/errors.js';
+import { PACKAGE } from '../base/package.js';
+import {
+  cascadeCommands,
+  classifyCommand,
+  guidelinesCommands,
+  llmCommands,
+  ruleCommands,
+} from './cascade-commands.js';
 import { checkCommand } from './check-command.js';
 import { type AddCommand, EXIT } from './command.js';
 import {
@@ -12,14 +19,21 @@ import {
 } from './corpus-commands.js';
 import { evaluateCommand } from './evaluate-command.js';
 import { gateCommand, promoteCommand, retrainCommand, rollbackCommand } from './gate-commands.js';
+import { aspectCommands, itemCommands, spotCheckCommands } from './item-commands.js';
 import { addModelCommand, listModelsCommand, saveModelCommand } from './model-commands.js';
 import { predictCommand } from './predict-command.js';
+import {
+  alertsCommand,
+  routineCommand,
+  tasksCommand,
+  tokenCommands,
+  webhookCommands,
+} from './routine-commands.js';
+import { mcpCommand, serveCommand } from './serve-commands.js';
 import { statusCommand } from './status-command.js';
 import { paragraph } from './terminal.js';
 import { trainCommand } from './train-command.js';
 import { classCommands, jobsCommand, logCommand, settingsCommand } from './upkeep-commands.js';
-
-const { version, description } = createRequire(import.meta.url)('../../package.json');
 
 /** Runs one command line, and returns its exit code. */
 export async function runProgram(words: readonly string[]): Promise<number> {
@@ -28,13 +42,17 @@ export async function runProgram(words: readonly string[]): Promise<number> {
     exitCode = code;
   };
   const program = new Command('stilltrue')
-    .description(description)
-    .version(version)
+    .description(PACKAGE.description)
+    .version(PACKAGE.version)
     .exitOverride()
     .showHelpAfterError('Add --help to see how to call it.')
     .addHelpText('after', '\nExample:\n  stilltrue check last-year.csv this-month.csv --report report.html');
   const add = (parent: Command, ...commands: AddCommand[]) => {
     for (const addCommand of commands) addCommand(parent, setExitCode);
+  };
+  const group = (name: string, description: string, commands: AddCommand[]) => {
+    program.command(name).description(description);
+    add(program, ...commands);
   };
   add(program.commandsGroup('On files:'), checkCommand, trainCommand, predictCommand, evaluateCommand);
   program.commandsGroup('On a workspace:');
@@ -49,10 +67,23 @@ export async function runProgram(words: readonly string[]): Promise<number> {
     promoteCommand,
     rollbackCommand,
   );
-  program.command('model').description("Add, list and save a task's versions.");
-  add(program, addModelCommand, listModelsCommand, saveModelCommand);
-  program.command('class').description("List, add, rename and merge a task's classes.");
-  add(program, ...classCommands, settingsCommand, retireCommand, exportCommand, logCommand, jobsCommand);
+  group('model', "Add, list and save a task's versions.", [
+    addModelCommand,
+    listModelsCommand,
+    saveModelCommand,
+  ]);
+  group('class', "List, add, rename and merge a task's classes.", classCommands);
+  group('guidelines', 'Show and set what the classes mean.', guidelinesCommands);
+  add(program, settingsCommand, retireCommand, exportCommand, tasksCommand, logCommand, jobsCommand);
+  add(program.commandsGroup('In production:'), serveCommand, mcpCommand, classifyCommand, ...cascadeCommands);
+  group('llm', 'Set or remove the LLMs that take doubtful texts.', llmCommands);
+  group('rule', 'Set or remove the rules that come before the model.', ruleCommands);
+  group('item', 'List items, tell what readers think of one, and record pushback.', itemCommands);
+  group('aspect', 'Set or remove the aspects that summaries cover.', aspectCommands);
+  group('spot-check', "Draw and answer the week's checks of summaries.", spotCheckCommands);
+  add(program, routineCommand, alertsCommand);
+  group('webhook', 'Add, list, test and remove the addresses that get alerts.', webhookCommands);
+  group('token', "Add, list and revoke a server's tokens.", tokenCommands);
   try {
     await program.parseAsync(words, { from: 'user' });
     return exitCode;

@@ -47,6 +47,10 @@ export function headline(colour: 'green' | 'yellow' | 'red' | 'gray', verdict: s
   return styled('bold', styled(colour, verdict.replaceAll('-', ' ').toUpperCase()));
 }
 
+export const minute = (time: string) => time.slice(0, 16).replace('T', ' ');
+
+export const morePages = (cursor: string | null) => cursor && `There are more: add --cursor ${cursor}.`;
+
 export function nextBlock({ message, command }: { message: string; command: string | null }): string {
   const text = paragraph(`Next: ${message}`).replace('Next:', styled('bold', 'Next:'));
   return command ? `${text}\n  ${styled('cyan', printable(command))}` : text;

@@ -11,9 +11,7 @@ import { jobsOperation, logOperation } from '../operations/history.js';
 import { flagOf } from '../operations/operation.js';
 import { settingsOperation } from '../operations/settings.js';
 import { presentation } from './command.js';
-import { blocks, paragraph, section, table } from './terminal.js';
-
-const minute = (time: string) => time.slice(0, 16).replace('T', ' ');
+import { blocks, minute, paragraph, section, table } from './terminal.js';
 
 function present({ classes }: ClassesResult): string {
   const rows = classes.map(({ name, trainingLabels, formerly }) => [

@@ -10,7 +10,7 @@ export interface EncodingParts {
   columns: number;
   reader: TokenReader;
   forward: ForwardPass;
-  cache: VectorCache;
+  cache: Pick<VectorCache, 'read' | 'write'>;
 }
 
 /** More than there are workers, so that none waits while this thread tokenises. */

@@ -2,17 +2,19 @@ import { join } from 'node:path';
 import { pooledLayers } from './architecture.js';
 import { cachedBytes } from './cache-folder.js';
 import type { Checkpoint } from './checkpoint.js';
+import { type Head, loadHead } from './head.js';
 import type { RunGraph, Runtime } from './runtime.js';
 import { TensorReader } from './safetensors.js';
 import { segmentGraph } from './segment-graph.js';
 
-/** Takes the token ids of texts of one length, and gives a row of pooled layers for each. */
+/** Takes the token ids of texts of one length, and gives for each a row of pooled layers, or with a head its logits. */
 export type ForwardPass = (texts: readonly number[][]) => Promise<Float32Array>;
 
 export async function loadForwardPass(
   runtime: Runtime,
   checkpoint: Checkpoint,
   graphFolder: string,
+  head?: Head,
 ): Promise<ForwardPass> {
   const { depth, width } = checkpoint.architecture;
   const reader = new TensorReader();
@@ -20,9 +22,15 @@ export async function loadForwardPass(
   let from = 0;
   for (const to of pooledLayers(depth)) {
     const path = join(graphFolder, `layers-${from + 1}-${to}`);
-    segments.push(await runtime.compile(cachedBytes(path, () => segmentGraph(checkpoint, reader, from, to))));
+    // A head was trained on float states, and 8 bits would flip some of its answers. A float graph is too large to keep.
+    const graph = head
+      ? segmentGraph(checkpoint, reader, from, to, 'float')
+      : cachedBytes(path, () => segmentGraph(checkpoint, reader, from, to, 'int8'));
+    segments.push(await runtime.compile(graph));
     from = to;
   }
+
+  const logitsOf = head && (await loadHead(runtime, head, reader));
 
   return async (texts) => {
     const { length } = texts[0];
@@ -30,12 +38,12 @@ export async function loadForwardPass(
     let states: Float32Array = embed(texts, checkpoint, reader);
     for (const [index, segment] of segments.entries()) {
       states = await segment({ values: states, shape: [texts.length, length, width] });
-      for (let text = 0; text < texts.length; text++) {
+      for (let text = 0; text < texts.length && !head; text++) {
         const tokens = states.subarray(text * length * width, (text + 1) * length * width);
         rows.set(meanToken(tokens, width), (text * segments.length + index) * width);
       }
     }
-    return rows;
+    return logitsOf ? logitsOf({ values: states, shape: [texts.length, length, width] }) : rows;
   };
 }
 

@@ -5,6 +5,8 @@ import { quantise } from './quantise.js';
 import type { StoredTensor, TensorReader } from './safetensors.js';
 import type { Affine, LayerWeights } from './weights.js';
 
+export type Precision = 'int8' | 'float';
+
 /** Token states as bytes, each token with a scale of its own so that no text depends on its batch. */
 interface QuantisedStates {
   bytes: string;
@@ -21,8 +23,9 @@ export function segmentGraph(
   reader: TensorReader,
   from: number,
   to: number,
+  precision: Precision,
 ): Uint8Array {
-  const builder = new SegmentBuilder(checkpoint.architecture, reader);
+  const builder = new SegmentBuilder(checkpoint.architecture, reader, precision);
   let states = from === 0 ? builder.norm('states', checkpoint.weights.embeddingNorm) : 'states';
   for (const layer of checkpoint.weights.layers.slice(from, to)) states = builder.layer(states, layer);
   return builder.graph.toBytes(['states'], states);
@@ -32,9 +35,11 @@ class SegmentBuilder {
   readonly graph = new OnnxGraph();
   readonly #architecture: Architecture;
   readonly #reader: TensorReader;
+  readonly #precision: Precision;
   readonly #byteZero = this.graph.constant(Uint8Array.of(128), []);
 
-  constructor(architecture: Architecture, reader: TensorReader) {
+  constructor(architecture: Architecture, reader: TensorReader, precision: Precision) {
+    this.#precision = precision;
     this.#architecture = architecture;
     this.#reader = reader;
   }
@@ -53,15 +58,14 @@ class SegmentBuilder {
       layer.attended,
       layer.attentionNorm,
     );
-    const expanded = this.#activate(this.#product(this.#quantise(attended), layer.expand), layer.expand);
+    const expanded = this.#activate(this.#times(attended)(layer.expand), layer.expand);
     return this.#addAndNorm(attended, expanded, layer.contract, layer.outputNorm);
   }
 
   #attend(states: string, { query, key, value }: LayerWeights): string {
-    const quantised = this.#quantise(states);
     const parts = [query, key, value];
     const biases = Float32Array.from(parts.flatMap(({ bias }) => [...this.#reader.whole(bias)]));
-    const inputs = [...parts.map((part) => this.#product(quantised, part)), this.graph.constant(biases)];
+    const inputs = [...parts.map(this.#times(states)), this.graph.constant(biases)];
     return this.graph.fusedOp('MultiHeadAttention', inputs, { num_heads: this.#architecture.heads });
   }
 
@@ -73,10 +77,24 @@ class SegmentBuilder {
   }
 
   #addAndNorm(residual: string, states: string, linear: Affine, norm: Affine): string {
-    const product = this.#product(this.#quantise(states), linear);
+    const product = this.#times(states)(linear);
     // Three plain operators take a fraction of the time of the runtime's SkipLayerNormalization.
     const biased = this.graph.op('Add', [product, this.#floats(linear.bias)]);
     return this.norm(this.graph.op('Add', [biased, residual]), norm);
+  }
+
+  /** Multiplies the states by a map's weights. The bias is added by what follows. */
+  #times(states: string): (linear: Affine) => string {
+    if (this.#precision === 'int8') {
+      const quantised = this.#quantise(states);
+      return (linear) => this.#product(quantised, linear);
+    }
+    return ({ weight }) => {
+      const matrix = this.graph.op('Transpose', [
+        this.graph.constant(this.#reader.whole(weight), weight.shape),
+      ]);
+      return this.graph.op('MatMul', [states, matrix]);
+    };
   }
 
   #quantise(states: string): QuantisedStates {
@@ -93,7 +111,6 @@ class SegmentBuilder {
     return { bytes: graph.op('Reshape', [bytes, graph.op('Shape', [states])]), scales };
   }
 
-  /** Leaves out the bias, which is added by what follows. */
   #product(states: QuantisedStates, { weight }: Affine): string {
     const { graph } = this;
     const [outputs, inputs] = weight.shape;

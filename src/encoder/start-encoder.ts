@@ -8,7 +8,7 @@ import type { Encoder } from './encoder.js';
 import { fingerprintOf } from './fingerprint.js';
 import { splitMultiply } from './split-multiply.js';
 import { textPrefix } from './text-prefix.js';
-import { TokenReader } from './token-reader.js';
+import { type Reading, TokenReader } from './token-reader.js';
 import { VectorCache } from './vector-cache.js';
 import { readVocabulary } from './vocabulary.js';
 import { WorkerPool } from './worker-pool.js';
@@ -23,21 +23,7 @@ export async function startEncoder(checkpoint: Checkpoint): Promise<Encoder> {
   const layers = pooledLayers(depth);
   const columns = layers.length * width;
 
-  const pool = new WorkerPool({ checkpoint, graphFolder: folder });
-  async function loadReader() {
-    return new TokenReader(readVocabulary(checkpoint), reading);
-  }
-  // The workers load the weights while this thread loads the vocabulary.
-  const [runtime, reader] = await Promise.all([pool.ready(), loadReader()]).catch(async (error) => {
-    await pool.close();
-    throw error;
-  });
-
-  async function forward(texts: readonly number[][]): Promise<Float32Array> {
-    const vectors = await pool.run('forward', texts);
-    if (vectors.every(Number.isFinite)) return vectors;
-    throw brokenEncoder(checkpoint.folder, 'its weights give values that are not finite');
-  }
+  const { pool, runtime, reader, forward } = await startWorkers({ checkpoint, graphFolder: folder }, reading);
   // The runtimes round differently, and a hit must give just what a miss would.
   const cache = new VectorCache(join(folder, `vectors-${runtime}`), columns);
 
@@ -52,4 +38,24 @@ export async function startEncoder(checkpoint: Checkpoint): Promise<Encoder> {
     multiply: splitMultiply((a, b, transpose) => pool.run('multiply', a, b, transpose)),
     close: () => pool.close(),
   };
+}
+
+export async function startWorkers(model: ConstructorParameters<typeof WorkerPool>[0], reading: Reading) {
+  const { checkpoint } = model;
+  const pool = new WorkerPool(model);
+  async function loadReader() {
+    return new TokenReader(readVocabulary(checkpoint), reading);
+  }
+  // The workers load the weights while this thread loads the vocabulary.
+  const [runtime, reader] = await Promise.all([pool.ready(), loadReader()]).catch(async (error) => {
+    await pool.close();
+    throw error;
+  });
+
+  async function forward(texts: readonly number[][]): Promise<Float32Array> {
+    const vectors = await pool.run('forward', texts);
+    if (vectors.every(Number.isFinite)) return vectors;
+    throw brokenEncoder(checkpoint.folder, 'its weights give values that are not finite');
+  }
+  return { pool, runtime, reader, forward };
 }

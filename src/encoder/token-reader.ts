@@ -8,15 +8,24 @@ const MAX_CHARACTERS_PER_TOKEN = 16;
 const REMEMBERED_WORDS = 50_000;
 const LONGEST_REMEMBERED_WORD = 40;
 
+export interface Reading {
+  prefix: string;
+  maxTokens: number;
+  /** Cuts a long text at its end, as `transformers` does. */
+  startOnly?: boolean;
+}
+
 /** Chooses the tokens that are read of a text: all of a short one, and both ends of a long one. */
 export class TokenReader {
   readonly #vocabulary: Vocabulary;
   readonly #prefix: string;
   readonly #room: number;
+  readonly #startOnly: boolean;
   /** Words repeat, and looking one up is far cheaper than tokenising it. */
   readonly #words = new Map<string, number[]>();
 
-  constructor(vocabulary: Vocabulary, { prefix, maxTokens }: { prefix: string; maxTokens: number }) {
+  constructor(vocabulary: Vocabulary, { prefix, maxTokens, startOnly = false }: Reading) {
+    this.#startOnly = startOnly;
     this.#vocabulary = vocabulary;
     this.#prefix = prefix;
     this.#room = maxTokens - vocabulary.opening.length - vocabulary.closing.length;
@@ -29,8 +38,8 @@ export class TokenReader {
   }
 
   #bothEnds(text: string): number[] {
-    const endRoom = this.#room >> 1;
-    const reach = endRoom * MAX_CHARACTERS_PER_TOKEN;
+    const endRoom = this.#startOnly ? 0 : this.#room >> 1;
+    const reach = (endRoom || this.#room) * MAX_CHARACTERS_PER_TOKEN;
     // Padding around a text must not use up the reach.
     const whole = text.length > 2 * reach ? text.trim() : text;
     const kept = whole.length > 2 * reach ? `${whole.slice(0, reach)} ${whole.slice(-reach)}` : whole;

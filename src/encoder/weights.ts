@@ -48,9 +48,8 @@ function plainName(name: string): string {
     .replace(/\.beta$/, '.bias');
 }
 
-/** Finds the tensors in the files at `paths`, and checks them against the architecture. */
-export function findWeights(paths: readonly string[], architecture: Architecture, folder: string): Weights {
-  const { family, depth, width, feedForwardWidth, firstPosition, positions } = architecture;
+/** Looks up tensors in the files at `paths`, and checks their shapes. */
+export function tensorFinder(paths: readonly string[], folder: string) {
   const stored = new Map(paths.flatMap(listTensors).map(([name, tensor]) => [plainName(name), tensor]));
 
   function find(name: string, expected: (number | 'any')[]): StoredTensor {
@@ -75,6 +74,12 @@ export function findWeights(paths: readonly string[], architecture: Architecture
     return { weight: find(`${name}.weight`, shape), bias: find(`${name}.bias`, [shape[0]]) };
   }
 
+  return { find, affine, has: (name: string) => stored.has(name) };
+}
+
+export function findWeights(paths: readonly string[], architecture: Architecture, folder: string): Weights {
+  const { family, depth, width, feedForwardWidth, firstPosition, positions } = architecture;
+  const { find, affine } = tensorFinder(paths, folder);
   const distilled = family === 'distilbert';
   const parts = distilled ? DISTILBERT_PARTS : BERT_PARTS;
   const layers: LayerWeights[] = [];

@@ -26,7 +26,7 @@ export class WorkerPool {
   readonly #unsettled = new Set<Promise<unknown>>();
   #refusal: unknown;
 
-  constructor(model: Pick<WorkerSettings, 'checkpoint' | 'graphFolder'>) {
+  constructor(model: Pick<WorkerSettings, 'checkpoint' | 'graphFolder' | 'head'>) {
     const cores = availableParallelism();
     const count = Math.min(cores, MAX_WORKERS);
     const threads = Math.min(Math.floor(cores / count), MAX_THREADS_PER_WORKER);

@@ -3,12 +3,14 @@ import type { Multiply } from '../stats/matrix.js';
 import type { Checkpoint } from './checkpoint.js';
 import { type ExitGate, throughGate } from './exit-gate.js';
 import { type ForwardPass, loadForwardPass } from './forward-pass.js';
+import type { Head } from './head.js';
 import { loadMatrixProduct } from './matrix-product.js';
 import { loadRuntime, type RuntimeName, type RuntimeSettings } from './runtime.js';
 
 export interface WorkerSettings extends RuntimeSettings {
   checkpoint: Checkpoint;
   graphFolder: string;
+  head?: Head;
   gate: ExitGate;
 }
 
@@ -26,7 +28,7 @@ const jobs = await throughGate(settings.gate, async (): Promise<Jobs> => {
   const runtime = await loadRuntime(settings);
   return {
     runtimeName: async () => runtime.name,
-    forward: await loadForwardPass(runtime, settings.checkpoint, settings.graphFolder),
+    forward: await loadForwardPass(runtime, settings.checkpoint, settings.graphFolder, settings.head),
     multiply: await loadMatrixProduct(runtime),
   };
 });

@@ -6,7 +6,7 @@ import type { RawRecord } from './records.js';
 
 /** The key of an export's first record, whose value is the format's version. */
 export const EXPORT_MARK = 'stilltrueExport';
-export const EXPORT_VERSION = 1;
+export const EXPORT_VERSION = 2;
 
 /** Only JSON Lines can hold all that a task has. */
 export const holdsWholeExport = (path: string) => ['jsonl', 'ndjson'].includes(extensionOf(path));

@@ -23,17 +23,22 @@ export function loggedPrediction(
   // On a text that the model was trained on, only the out-of-fold prediction is a fair one.
   const heldOut = nestedValue(cell(columns.heldOut));
   if (isValues(heldOut)) {
-    const logged = combine(heldOut.prediction, heldOut.confidence, scoreList(heldOut.scores, place), place);
+    const logged = loggedFrom(
+      heldOut.prediction,
+      heldOut.confidence,
+      scoreList(heldOut.scores, place),
+      place,
+    );
     return logged && { ...logged, heldOut: true };
   }
   const scores =
     columns.scores === undefined
       ? columns.classScores.map((score) => [score.className, values[score.column]] as const)
       : scoreList(values[columns.scores], place);
-  return combine(cell(columns.prediction), cell(columns.confidence), scores, place);
+  return loggedFrom(cell(columns.prediction), cell(columns.confidence), scores, place);
 }
 
-function combine(
+export function loggedFrom(
   named: unknown,
   stated: unknown,
   list: ScoreList,

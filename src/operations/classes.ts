@@ -2,8 +2,6 @@ import { z } from 'zod';
 import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
 
-const className = (description: string) => z.string().trim().min(1).max(1000).describe(description);
-
 const output = field.taskResult.extend({
   classes: z.array(
     z.object({
@@ -21,6 +19,7 @@ export const listClassesOperation = defineWorkspaceOperation({
   name: 'class list',
   description: "List the task's classes, with their earlier names.",
   access: 'read',
+  roles: ['client', 'labeller'],
   input: z.strictObject({ task: field.task }),
   positional: ['task'],
   output,
@@ -31,7 +30,7 @@ export const addClassOperation = defineWorkspaceOperation({
   name: 'class add',
   description: 'Add a class, which labels may then use.',
   access: 'write',
-  input: z.strictObject({ task: field.task, name: className('The new class.') }),
+  input: z.strictObject({ task: field.task, name: field.name('The new class.') }),
   positional: ['task', 'name'],
   output,
   run: async ({ task, name }, context) =>
@@ -42,7 +41,11 @@ export const renameClassOperation = defineWorkspaceOperation({
   name: 'class rename',
   description: 'Rename a class. Files and models that use the old name still mean it.',
   access: 'write',
-  input: z.strictObject({ task: field.task, name: className('The class.'), to: className('Its new name.') }),
+  input: z.strictObject({
+    task: field.task,
+    name: field.name('The class.'),
+    to: field.name('Its new name.'),
+  }),
   positional: ['task', 'name', 'to'],
   output,
   run: async ({ task, ...names }, context) =>
@@ -55,8 +58,8 @@ export const mergeClassOperation = defineWorkspaceOperation({
   access: 'write',
   input: z.strictObject({
     task: field.task,
-    name: className('The class to merge away.'),
-    into: className('The class that stays.'),
+    name: field.name('The class to merge away.'),
+    into: field.name('The class that stays.'),
   }),
   positional: ['task', 'name', 'into'],
   output,

@@ -28,6 +28,7 @@ export const exportOperation = defineWorkspaceOperation({
   description:
     'Write a task, with its texts, labels, batches, models and log, as a file that import takes back.',
   access: 'read',
+  pace: 'long',
   input,
   positional: ['task'],
   output,

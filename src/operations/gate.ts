@@ -28,6 +28,7 @@ export const gateOperation = defineWorkspaceOperation({
   name: 'gate',
   description: 'Compare a version with the live one on the newest audit and the regression set.',
   access: 'write',
+  pace: 'long',
   input: z.strictObject({
     task: field.task,
     version: field.version('The version to gate. By default, the newest candidate.').optional(),

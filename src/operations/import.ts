@@ -79,6 +79,7 @@ export const importOperation = defineWorkspaceOperation({
   name: 'import',
   description: 'Add texts, labels, a filled batch or logged predictions: all of the file, or nothing.',
   access: 'write',
+  pace: 'long',
   input,
   positional: ['task', 'file'],
   output,

@@ -1,6 +1,8 @@
 import { z } from 'zod';
+import { MODEL_KINDS } from '../base/tiers.js';
 import * as field from './fields.js';
 import { corpusOptions } from './import.js';
+import { outsideOptions } from './model.js';
 import { defineWorkspaceOperation } from './operation.js';
 import { scorecard } from './workspace/log-entries.js';
 import { settingOptions } from './workspace/task-settings.js';
@@ -16,11 +18,12 @@ const input = z.strictObject({
     .optional(),
   model: field
     .model(
-      '"logged" for your own model, known by its predictions; a model file; or "train". By default "logged" if the file has predictions, else "train".',
+      '"logged" for your own model, known by its predictions; a model file, a checkpoint or an endpoint; or "train". By default "logged" if the file has predictions, else "train".',
     )
-    .meta({ placeholder: 'logged|train|file' })
+    .meta({ placeholder: 'logged|train|file|folder|url', harmless: ['logged', 'train'] })
     .optional(),
   encoder: field.encoder('A Hugging Face id, a folder, or "none". The default follows the texts.'),
+  ...outsideOptions.shape,
   seed: field.seed,
   ...corpusOptions.shape,
   ...settingOptions,
@@ -32,7 +35,7 @@ const output = field.taskResult.extend({
   texts: z.number(),
   classes: z.array(z.string()),
   encoder: z.string().nullable().describe('The one that monitoring is pinned to.'),
-  model: z.object({ version: z.number(), kind: z.enum(['built-in', 'logged']), source: z.string() }),
+  model: z.object({ version: z.number(), kind: z.enum(MODEL_KINDS), source: z.string() }),
   figures: scorecard.nullable(),
   next: field.next,
 });
@@ -42,6 +45,7 @@ export const initOperation = defineWorkspaceOperation({
   name: 'init',
   description: 'Make a task from its labelled history, with its first live model.',
   access: 'write',
+  pace: 'long',
   input,
   positional: ['task'],
   output,

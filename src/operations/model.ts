@@ -1,25 +1,45 @@
 import { z } from 'zod';
+import { MODEL_KINDS } from '../base/tiers.js';
+import { SHAPES } from '../classifier/outside/outside-model.js';
 import { judgement } from '../evaluation/judgement.js';
 import { readOptions } from '../formats/read-options.js';
 import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
 import { provenance, scorecard } from './workspace/log-entries.js';
 
+/** For a checkpoint or an endpoint. */
+export const outsideOptions = z.object({
+  rename: field.names.optional().meta({
+    description: "Match an outside model's labels to classes, as in LABEL_0=negative,LABEL_1=positive.",
+    placeholder: 'pairs',
+  }),
+  shape: z
+    .enum(SHAPES)
+    .optional()
+    .describe("An endpoint's protocol. By default tei if its address ends in /predict."),
+  keyVariable: field.keyVariable,
+});
+export type OutsideOptions = z.output<typeof outsideOptions> & { name?: string };
+
 const addInput = z.strictObject({
   task: field.task,
   source: z
     .union([field.model(''), field.rows('')])
-    .describe('A model from "stilltrue train", or a file of your own model\'s predictions.'),
+    .describe(
+      'A model from "stilltrue train", a checkpoint\'s folder or Hugging Face id, an endpoint\'s URL, or a file of predictions.',
+    )
+    .meta({ reach: true }),
   name: field.text('What to call it in the log. By default, the name of the file.'),
   addClasses: z.boolean().optional().describe("Take the model's classes that the task lacks as new ones."),
+  ...outsideOptions.shape,
   ...readOptions.shape,
 });
 export type AddModelInput = z.output<typeof addInput>;
 
 const added = field.taskResult.extend({
   version: z.number(),
-  kind: z.enum(['built-in', 'logged']),
-  isNew: z.boolean().describe('False when the same file had been added before.'),
+  kind: z.enum(MODEL_KINDS),
+  isNew: z.boolean().describe('False when the same model had been added before.'),
   predictions: z.number(),
   next: field.next,
 });
@@ -27,8 +47,9 @@ export type AddModelResult = z.output<typeof added>;
 
 export const addModelOperation = defineWorkspaceOperation({
   name: 'model add',
-  description: 'Add a candidate: a model file, or an outside model by its predictions.',
+  description: 'Add a candidate: a model file, a checkpoint, an endpoint, or a model by its predictions.',
   access: 'write',
+  pace: 'long',
   input: addInput,
   positional: ['task', 'source'],
   output: added,

@@ -44,6 +44,7 @@ export const retrainOperation = defineWorkspaceOperation({
   name: 'retrain',
   description: 'Train a candidate on the training set, and gate it.',
   access: 'write',
+  pace: 'long',
   input,
   positional: ['task'],
   output,

@@ -59,6 +59,7 @@ export const sampleOperation = defineWorkspaceOperation({
   name: 'sample',
   description: 'Draw texts to label: an audit, a training batch, or texts like a class or like examples.',
   access: 'write',
+  pace: 'long',
   input,
   positional: ['task'],
   output,

@@ -14,6 +14,8 @@ export const statusOperation = defineWorkspaceOperation({
   name: 'status',
   description: 'Tell whether the live model is still right, whether to retrain, and the next thing to do.',
   access: 'read',
+  pace: 'long',
+  roles: ['client'],
   input: z.strictObject({
     task: field.task.optional().describe("The task's name. Without one, every task in brief."),
   }),

@@ -103,6 +103,9 @@ td .small { white-space: nowrap; }
 td:has(.chart) { width: 14rem; }
 td .chart { margin-left: auto; }
 details { margin: 1rem 0; }
+.fields { margin: 0; } .fields th, .fields td { text-align: left; vertical-align: top; }
+.fields td:first-child { white-space: nowrap; } .fields { overflow-x: auto; }
+a { color: var(--current); }
 summary { color: var(--current); font-weight: 600; cursor: pointer; padding: .3rem 0; }
 
 @media screen and (max-width: 44rem) {

@@ -29,9 +29,10 @@ function insertStatement(db: Database, table: TaskTable, columns: readonly strin
   if (known) return known;
   const blank = Object.fromEntries(['task', ...columns].map((column) => [column, 0]));
   const insert = db.insertInto(table).values(new Array(rows).fill(blank));
-  // A prediction is the only row that two processes may both work out.
-  const statement = (table === 'predictions' ? insert.onConflict((on) => on.doNothing()) : insert).compile()
-    .sql;
+  // These are the only rows that two processes may both bring.
+  const statement = (
+    table === 'predictions' || table === 'answers' ? insert.onConflict((on) => on.doNothing()) : insert
+  ).compile().sql;
   if (rows === ROWS_PER_STATEMENT) built.set(table, statement);
   return statement;
 }

@@ -1,9 +1,15 @@
 import { type Kysely, sql } from 'kysely';
 import { InputError } from '../base/errors.js';
 import { createTasks } from './migrations/0001-tasks.js';
+import { createAnswers } from './migrations/0002-answers.js';
+import { createServing } from './migrations/serving-0001.js';
 
-/** In order. One that has been released is never edited. */
-const MIGRATIONS: ((db: Kysely<unknown>) => Promise<void>)[] = [createTasks];
+/** Each part of a workspace, with its steps in order. One that has been released is never edited. */
+const PARTS = {
+  workspace: { table: 'migrations', steps: [createTasks, createAnswers] },
+  serving: { table: 'serving_migrations', steps: [createServing] },
+};
+export type Part = keyof typeof PARTS;
 
 /** What differs between the databases when migrating. */
 export interface Migratable {
@@ -13,25 +19,27 @@ export interface Migratable {
 }
 
 /** Brings a database up to date, all or nothing. One that is up to date is only read. */
-export async function migrate(db: Kysely<unknown>, dialect: Migratable): Promise<void> {
+export async function migrate(db: Kysely<unknown>, dialect: Migratable, part: Part): Promise<void> {
+  const { table: name, steps } = PARTS[part];
+  const table = sql.table(name);
   const applied = async (on: Kysely<unknown>) => {
-    if (!(await dialect.hasTable(on, 'migrations'))) return 0;
-    const { rows } = await sql<{ latest: number }>`select max(number) as latest from migrations`.execute(on);
-    if (rows[0].latest <= MIGRATIONS.length) return rows[0].latest;
+    if (!(await dialect.hasTable(on, name))) return 0;
+    const { rows } = await sql<{ latest: number }>`select max(number) as latest from ${table}`.execute(on);
+    if (rows[0].latest <= steps.length) return rows[0].latest;
     throw new InputError(
       'bad-workspace',
-      `The workspace has format version ${rows[0].latest}, and this release reads up to ${MIGRATIONS.length}.`,
+      `The workspace has format version ${rows[0].latest}, and this release reads up to ${steps.length}.`,
       'Upgrade Stilltrue.',
     );
   };
-  if ((await applied(db)) === MIGRATIONS.length) return;
+  if ((await applied(db)) === steps.length) return;
   await db.transaction().execute(async (transaction) => {
     await dialect.lock(transaction);
     const done = await applied(transaction);
-    await sql`create table if not exists migrations (number integer primary key)`.execute(transaction);
-    for (const [at, migration] of MIGRATIONS.slice(done).entries()) {
-      await migration(transaction);
-      await sql`insert into migrations values (${done + at + 1})`.execute(transaction);
+    await sql`create table if not exists ${table} (number integer primary key)`.execute(transaction);
+    for (const [at, step] of steps.slice(done).entries()) {
+      await step(transaction);
+      await sql`insert into ${table} values (${done + at + 1})`.execute(transaction);
     }
   });
 }

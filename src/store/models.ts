@@ -4,6 +4,8 @@ import type { Scope } from './schema.js';
 
 export type StoredModel = Omit<Row<'models'>, 'trained' | 'tuned'>;
 
+export type Prediction = Omit<Row<'predictions'>, 'version' | 'text'>;
+
 const PART_BYTES = 3 * 2 ** 18;
 
 /** Oldest first. */

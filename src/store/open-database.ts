@@ -1,13 +1,16 @@
 import { Kysely } from 'kysely';
 import { InputError } from '../base/errors.js';
 import { printable, reasonOf } from '../base/shown.js';
-import { migrate } from './migrate.js';
-import { type Database, parseJsonColumns, type Tables } from './schema.js';
+import { migrate, type Part } from './migrate.js';
+import { parseJsonColumns, type Tables } from './schema.js';
 
 export const isUrl = (location: string) => /^[a-z][a-z\d+]+:\/\//i.test(location);
 
 /** Opens a folder with SQLite or a PostgreSQL URL, creating and migrating the tables as needed. */
-export async function openDatabase(location: string): Promise<Database> {
+export async function openDatabase<Own = Tables>(
+  location: string,
+  { part = 'workspace', onThread }: { part?: Part; onThread?: boolean } = {},
+): Promise<Kysely<Own>> {
   const isPostgres = /^postgres(ql)?:\/\//i.test(location);
   if (isUrl(location) && !isPostgres)
     throw new InputError(
@@ -18,11 +21,11 @@ export async function openDatabase(location: string): Promise<Database> {
   const open = isPostgres
     ? (await import('./postgres.js')).openPostgres
     : (await import('./sqlite.js')).openSqlite;
-  let db: Database | undefined;
+  let db: Kysely<Own> | undefined;
   try {
-    const dialect = open(location);
-    db = new Kysely<Tables>({ dialect, plugins: [parseJsonColumns] });
-    await migrate(db as unknown as Kysely<unknown>, dialect);
+    const dialect = open(location, part, onThread);
+    db = new Kysely<Own>({ dialect, plugins: [parseJsonColumns] });
+    await migrate(db as unknown as Kysely<unknown>, dialect, part);
     return db;
   } catch (cause) {
     await db?.destroy();

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { ABSTAIN_REASONS, MODEL_KINDS, TIERS } from '../base/tiers.js';
 
 // What a task keeps, row by row. Rows are numbered within their task, so they can move between workspaces.
 // Times are milliseconds since 1970, and flags are 0 or 1, since SQLite binds no booleans.
@@ -92,14 +93,14 @@ export const TASK_ROWS = {
   }),
   models: z.object({
     version: number,
-    kind: z.enum(['built-in', 'logged']),
+    kind: z.enum(MODEL_KINDS),
     time: z.number(),
     provenance: object,
     /** The texts that it learned from, and those that it was only calibrated on. */
     trained: z.array(number),
     tuned: z.array(number),
   }),
-  /** A model file, in pieces that any reader takes. */
+  /** A model file, or the JSON that says where an outside model is, in pieces that any reader takes. */
   model_parts: z.object({ version: number, part: number, base64: z.base64() }),
   predictions: z.object({
     version: number,
@@ -108,6 +109,35 @@ export const TASK_ROWS = {
     confidence: z.number().nullable(),
     /** By class number. */
     scores: z.array(z.number()).nullable(),
+  }),
+  /** What the cascade said, each time that it was asked. */
+  answers: z.object({
+    text: number,
+    time: z.number(),
+    version: number,
+    /** The tier that had the last word. */
+    tier: z.enum(TIERS),
+    /** The rule, or the LLM and its prompt's version. */
+    source: z.string().nullable(),
+    /** Null where it abstained. */
+    class: number.nullable(),
+    reason: z.enum(ABSTAIN_REASONS).nullable(),
+    confidence: z.number().nullable(),
+    cached: z.enum(['exact', 'near']).nullable(),
+    cost: z.number(),
+  }),
+  /** What people made of an item's summary. */
+  opinions: z.object({
+    number,
+    kind: z.enum(['spot-check', 'feedback']),
+    item: z.string(),
+    time: z.number(),
+    version: number,
+    /** For a spot check, the summary as it was drawn. */
+    detail: object.nullable(),
+    agrees: flag.nullable(),
+    answered: z.number().nullable(),
+    comment: z.string().nullable(),
   }),
   events: z.object({ number, time: z.number(), kind: z.string(), detail: object }),
   imports: z.object({ digest: z.string(), revision: number, time: z.number() }),
@@ -127,6 +157,8 @@ export const KEYS = {
   models: ['version'],
   model_parts: ['version', 'part'],
   predictions: ['version', 'text'],
+  answers: ['text', 'time'],
+  opinions: ['number'],
   events: ['number'],
   imports: ['digest'],
 } as const satisfies { [Table in TaskTable]: readonly (keyof Row<Table>)[] };

@@ -10,6 +10,15 @@ export function listTasks(db: Database): Promise<StoredTask[]> {
   return db.selectFrom('tasks').selectAll().orderBy('name').execute();
 }
 
+export function findTask(db: Database, name: string): Promise<StoredTask | undefined> {
+  return db
+    .selectFrom('tasks')
+    .selectAll()
+    .where('name', '=', name)
+    .where('live', 'is not', null)
+    .executeTakeFirst();
+}
+
 export function readTask({ db, task }: Scope): Promise<StoredTask> {
   return db.selectFrom('tasks').selectAll().where('id', '=', task).executeTakeFirstOrThrow();
 }
@@ -25,19 +34,33 @@ export async function createTask(db: Database, task: TaskRow): Promise<Scope> {
 }
 
 export async function deleteTask({ db, task }: Scope): Promise<void> {
-  for (const table of [...(Object.keys(TASK_ROWS) as TaskTable[]), 'snapshots' as const])
+  for (const table of [
+    ...(Object.keys(TASK_ROWS) as TaskTable[]),
+    'snapshots',
+    'connections',
+    'alerts',
+  ] as const)
     await db.deleteFrom(table).where('task', '=', task).execute();
   await db.deleteFrom('tasks').where('id', '=', task).execute();
 }
 
 /** Must come first in a transaction that changes a task, since it also makes other writers wait. */
-export function nextRevision({ db, task }: Scope): Promise<StoredTask> {
+export function nextRevision({ db, task }: Scope, step: 0 | 1 = 1): Promise<StoredTask> {
   return db
     .updateTable('tasks')
-    .set((row) => ({ revision: row('revision', '+', 1) }))
+    .set((row) => ({ revision: row('revision', '+', step) }))
     .where('id', '=', task)
     .returningAll()
     .executeTakeFirstOrThrow();
+}
+
+/** For settings that monitoring does not read. */
+export async function writeSettings({ db, task }: Scope, settings: TaskRow['settings']): Promise<void> {
+  await db
+    .updateTable('tasks')
+    .set({ settings: JSON.stringify(settings) })
+    .where('id', '=', task)
+    .execute();
 }
 
 /** Marks the traffic as due for another look, with any change that makes it so. */

@@ -16,6 +16,7 @@ export interface Selection extends Partial<Span> {
   origin?: Text['origin'];
   /** Null for the texts that have no role yet. */
   roles?: readonly Role[] | null;
+  item?: string;
   labelled?: true;
   classes?: readonly number[];
   leastRank?: number;
@@ -23,9 +24,10 @@ export interface Selection extends Partial<Span> {
 }
 
 function selected({ db, task }: Scope, selection: Selection) {
-  const { origin, since, until, roles, labelled, classes, leastRank, predictedBy } = selection;
+  const { origin, item, since, until, roles, labelled, classes, leastRank, predictedBy } = selection;
   let query = db.selectFrom('texts').where('task', '=', task);
   if (origin) query = query.where('origin', '=', origin);
+  if (item !== undefined) query = query.where('item', '=', item);
   if (since !== undefined) query = query.where('time', '>', since);
   if (until !== undefined) query = query.where('time', '<=', until);
   if (roles !== undefined)
@@ -93,6 +95,15 @@ export async function countByItem(scope: Scope, selection: Selection): Promise<M
     .groupBy('item')
     .execute();
   return new Map(counts.map(({ item, texts }) => [item, texts]));
+}
+
+export function itemsOf(scope: Scope): Promise<{ item: string; texts: number }[]> {
+  return selected(scope, {})
+    .where('item', 'is not', null)
+    .select(({ fn }) => ['item', fn.countAll<number>().as('texts')])
+    .groupBy('item')
+    .$narrowType<{ item: string }>()
+    .execute();
 }
 
 export function countLabelled(scope: Scope, roles: readonly Role[]) {

@@ -15,9 +15,9 @@ const SIMILAR = 0.7;
 export function nearDuplicateGroups(texts: readonly string[]): Int32Array {
   const tokens = new Tokens();
   const sketches = new Int32Array(texts.length * BINS).fill(EMPTY);
-  const sketchOf = (row: number) => sketches.subarray(row * BINS, (row + 1) * BINS);
+  const sketchAt = (row: number) => sketches.subarray(row * BINS, (row + 1) * BINS);
   texts.forEach((text, row) => {
-    fillSketch(tokens.read(text), sketchOf(row));
+    fillSketch(tokens.read(text), sketchAt(row));
   });
 
   const parents = indices(texts.length);
@@ -29,17 +29,33 @@ export function nearDuplicateGroups(texts: readonly string[]): Int32Array {
   for (let band = 0; band < BINS; band += BAND) {
     const firstWith = new Map<number, number>();
     for (let row = 0; row < texts.length; row++) {
-      let key = 0;
-      for (let bin = band; bin < band + BAND; bin++) key = combine(key, sketches[row * BINS + bin]);
+      const key = bandKey(sketches, row * BINS + band);
       const other = firstWith.get(key);
       if (other === undefined) firstWith.set(key, row);
-      else if (overlap(sketchOf(row), sketchOf(other)) >= SIMILAR) {
+      else if (overlap(sketchAt(row), sketchAt(other)) >= SIMILAR) {
         const [a, b] = [rootOf(row), rootOf(other)];
         parents[Math.max(a, b)] = Math.min(a, b);
       }
     }
   }
   return parents.map((_, row) => rootOf(row));
+}
+
+export function sketchOf(text: string): Int32Array {
+  const sketch = new Int32Array(BINS).fill(EMPTY);
+  fillSketch(new Tokens().read(text), sketch);
+  return sketch;
+}
+
+/** Near-duplicates very likely have one of these in common. */
+export function bandsOf(sketch: Int32Array): number[] {
+  return Array.from({ length: BINS / BAND }, (_, band) => combine(band, bandKey(sketch, band * BAND)));
+}
+
+function bandKey(sketches: Int32Array, first: number): number {
+  let key = 0;
+  for (let bin = first; bin < first + BAND; bin++) key = combine(key, sketches[bin]);
+  return key;
 }
 
 function fillSketch(tokens: Tokens, sketch: Int32Array): void {
@@ -63,7 +79,8 @@ function fillSketch(tokens: Tokens, sketch: Int32Array): void {
   }
 }
 
-function overlap(a: Int32Array, b: Int32Array): number {
+/** The share of words and pairs of words that two sketched texts have in common. */
+export function overlap(a: Int32Array, b: Int32Array): number {
   let shared = 0;
   let filled = 0;
   for (let bin = 0; bin < BINS; bin++) {

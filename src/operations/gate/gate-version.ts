@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { DAY } from '../../base/calendar.js';
+
 import { count } from '../../base/words.js';
 import { judgeCandidate } from '../../evaluation/gate.js';
 import type { Judgement } from '../../evaluation/judgement.js';
@@ -7,18 +7,17 @@ import { estimateAudit, plainDesign } from '../../evaluation/weighted-audit.js';
 import { type Batch, listBatches } from '../../store/batches.js';
 import { answersOn, labelOf, readAudit, type Sample, scorecardOf, withAnswers } from '../workspace/audits.js';
 import { newestAudit, overlap } from '../workspace/batches.js';
+import { freshAudit } from '../workspace/fresh-audit.js';
 import { readLog, record } from '../workspace/log.js';
 import type { Flip, GateEntry } from '../workspace/log-entries.js';
 import { changeTask, type Task } from '../workspace/task.js';
 import { batchSizes } from '../workspace/task-settings.js';
-import { examplesOf, type Text, windowOf } from '../workspace/texts.js';
+import { examplesOf, type Text } from '../workspace/texts.js';
 import { VersionClassifier } from '../workspace/version-classifier.js';
 import { alreadySeen } from './already-seen.js';
 import { checkTrainingDrift } from './training-drift.js';
 
 const MOST_REGRESSION = 1_000_000;
-// Labels come late, so an audit serves until it is this many windows behind the newest text.
-const FRESH_WINDOWS = 2;
 
 /** Gates a version and records the verdict. The same evidence gives the recorded verdict, and is no new look. */
 export async function gateVersion(task: Task, { version }: { version: number }): Promise<GateEntry> {
@@ -141,13 +140,6 @@ export async function gateVersion(task: Task, { version }: { version: number }):
   };
   await changeTask(task, (task) => record(task, 'gated', entry));
   return entry;
-}
-
-export async function freshAudit(task: Task, batches: readonly Batch[]): Promise<Batch | undefined> {
-  const [audit, window] = [newestAudit(batches), await windowOf(task)];
-  return audit && window && window.until - audit.until <= FRESH_WINDOWS * task.settings.windowDays * DAY
-    ? audit
-    : undefined;
 }
 
 function outcome(text: Text, label?: number, live?: number, candidate?: number) {

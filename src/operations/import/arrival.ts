@@ -6,7 +6,7 @@ export interface GivenLabel extends Pick<Row<'labels'>, 'labeller' | 'vendor' | 
   /** Null for a skip. */
   name: string | null;
   time?: number;
-  /** Made from a rating: it may fill a gap in training, but answers no batch and corrects nobody. */
+  /** Made from a rating or by a model: it may fill a gap in training, but answers no batch and corrects nobody. */
   isStandIn?: boolean;
 }
 

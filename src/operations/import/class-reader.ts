@@ -4,7 +4,7 @@ import type { LoggedPrediction } from '../../base/text-row.js';
 import { count, list } from '../../base/words.js';
 import { MOST_CLASSES } from '../../classifier/examples.js';
 import { isSkip, nearestName } from '../../labelling/typed-labels.js';
-import type { Row } from '../../store/rows.js';
+import type { Prediction } from '../../store/models.js';
 import type { TaskClasses } from '../../text/task-classes.js';
 import { type Arrival, storable } from './arrival.js';
 
@@ -46,10 +46,7 @@ export class ClassReader {
     return !isKnown && this.mode !== 'defines' && isSkip(name) ? null : this.#numberOf(name, line, 'label');
   }
 
-  prediction(
-    { prediction, confidence, scores }: LoggedPrediction,
-    line: number,
-  ): Omit<Row<'predictions'>, 'version' | 'text'> {
+  prediction({ prediction, confidence, scores }: LoggedPrediction, line: number): Prediction {
     const predicted = this.#numberOf(prediction, line, 'prediction');
     const entries = Object.entries(scores ?? {}).map(([name, score]) => [
       this.#numberOf(name, line, 'score for'),

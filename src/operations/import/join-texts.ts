@@ -20,14 +20,32 @@ export interface Joined {
 }
 
 // PostgreSQL indexes no longer key.
-const LONGEST_ID = 500;
+export const LONGEST_ID = 500;
+
+export const hashOfText = (text: string) => hashString(canonical(text));
+
+/** Ids for texts that have none, from a key and how often it has come up. */
+export class MadeIds {
+  readonly #repeats = new Map<number, number>();
+
+  repeatsOf(key: number): number {
+    return this.#repeats.get(key) ?? 0;
+  }
+
+  next(key: number): string {
+    const repeat = this.repeatsOf(key);
+    this.#repeats.set(key, repeat + 1);
+    // The letter keeps a spreadsheet from reading a number.
+    return `t${salt(key, repeat).toString(36)}`;
+  }
+}
 
 /** Finds each arrival's stored text: by its place in a batch, by its id, or else by its words. */
 export class TextJoiner {
   added = 0;
   /** New texts without a time of their own, in a file where others have one. */
   undated = 0;
-  readonly #repeats = new Map<number, number>();
+  readonly #ids = new MadeIds();
   readonly #batches = new Map<number, number[]>();
   #newest: number | undefined;
   #firstNumber: number | undefined;
@@ -44,7 +62,7 @@ export class TextJoiner {
     this.#firstNumber ??= (await lastNumber(this.task, 'texts')) + 1;
     for (const { time } of arrivals)
       if (time !== undefined) this.#newest = Math.max(time, this.#newest ?? time);
-    const hashes = arrivals.map(({ text }) => hashString(canonical(text)));
+    const hashes = arrivals.map(({ text }) => hashOfText(text));
     const ids = await this.#idsOf(arrivals, hashes);
     const known = new Map((await findTexts(this.task, 'id', ids)).map((text) => [text.id, text]));
     const fresh: Stored[] = [];
@@ -86,10 +104,8 @@ export class TextJoiner {
       if (own) return own;
       const byWords = joinsByWords(arrival);
       const key = salt(hashes[at], (byWords ? undefined : arrival.time) ?? this.task.stored.revision);
-      const repeat = this.#repeats.get(key) ?? 0;
-      this.#repeats.set(key, repeat + 1);
-      // The letter keeps a spreadsheet from reading a number.
-      return (byWords && earlier.get(hashes[at])?.[repeat]?.id) || `t${salt(key, repeat).toString(36)}`;
+      const [repeat, made] = [this.#ids.repeatsOf(key), this.#ids.next(key)];
+      return (byWords && earlier.get(hashes[at])?.[repeat]?.id) || made;
     });
   }
 

@@ -19,6 +19,12 @@ export class OwnSample {
   }
 
   readonly add = (joined: readonly Joined[]): void => {
+    if (joined.some(({ arrival }) => arrival.labels[0]?.isStandIn))
+      throw new InputError(
+        'bad-audit',
+        "These labels are the cascade's own answers, which can't measure it.",
+        'Have people label an audit.',
+      );
     for (const { arrival, text } of joined)
       if (arrival.labels.length > 0 && !arrival.drawn && !isEmpty(text.text))
         this.#texts.set(text.number, { time: text.time, role: text.role });

@@ -2,6 +2,7 @@ import { createHmac } from 'node:crypto';
 import { InputError } from '../../base/errors.js';
 import { printable, shown, shownList } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
+import { TIERS } from '../../base/tiers.js';
 import { isMissing, nestedValue } from '../../formats/cells.js';
 import { nameKey, RATING_NAMES } from '../../formats/column-names.js';
 import { openRows, type RowInput } from '../../formats/open-rows.js';
@@ -41,6 +42,7 @@ export interface Intake extends CorpusOptions {
   /** Whether the labels make the classes, so that a slip of the keyboard would become one. */
   definesClasses?: boolean;
   needsLabels?: boolean;
+  needsTexts?: boolean;
 }
 
 export function readArrivals(task: Task, file: RowInput, intake: Intake): Arrivals {
@@ -86,6 +88,15 @@ class ArrivalReader {
 
   read(row: TextRow): Arrival {
     const { line, id, text, textless, time = this.#at, language, label, logged, metadata } = row;
+    if (textless && this.intake.needsTexts)
+      throw new InputError(
+        'missing-column',
+        `${this.file} has no column of texts.`,
+        'Name it with --text-column.',
+      );
+    const isAnswer =
+      nameKey(this.intake.labelColumn ?? '') === 'answer' && TIERS.some((tier) => tier === metadata.tier);
+    const stamp = isAnswer ? { vendor: `model: ${metadata.tier}`, isStandIn: true } : {};
     const drawn = 'draw' in metadata || label !== undefined ? placeInBatch(row) : undefined;
     // A table that we exported has both of these columns.
     const keptRole =
@@ -117,7 +128,7 @@ class ArrivalReader {
       rating: ratingOf(extras.rating),
       // Through JSON, since Parquet gives numbers that JSON.stringify refuses.
       metadata: kept.length > 0 ? JSON.parse(toJson(Object.fromEntries(kept))) : null,
-      labels: label === undefined ? [] : [this.#label(label, extras, line)],
+      labels: label === undefined ? [] : [{ ...this.#label(label, extras, line), ...stamp }],
       logged,
       drawn,
     };

@@ -73,7 +73,7 @@ async function importInto(
   if (input.model && !version)
     throw new InputError(
       'usage',
-      `Version ${input.model} is built in, and makes its own predictions.`,
+      `Version ${input.model} is run here, and makes its own predictions.`,
       'Add an outside model with "stilltrue model add".',
     );
   const intake = {
@@ -98,7 +98,7 @@ async function importInto(
     );
   if (done.logged > 0 && !version)
     notes.push(
-      `The predictions in ${source.name} were not stored, since the live model is built in. To gate them, use "stilltrue model add".`,
+      `The predictions in ${source.name} were not stored, since the live model is run here. To gate them, use "stilltrue model add".`,
     );
   const digest = [done.digest, done.logged > 0 ? version : undefined, drawn].filter(Boolean).join(' ');
   // A file that has been seen must not undo the corrections made since, but it may fill a batch drawn since.

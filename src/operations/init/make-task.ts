@@ -15,7 +15,7 @@ import type { Joined } from '../import/join-texts.js';
 import { OwnSample } from '../import/own-sample.js';
 import { readArrivals } from '../import/read-arrivals.js';
 import type { InitInput } from '../init.js';
-import { isModel, versionFromFile } from '../models/given-model.js';
+import { readGivenModel, versionOf } from '../models/given-model.js';
 import type { WorkspaceContext } from '../operation.js';
 import { trainVersion } from '../retrain/train-version.js';
 import { referenceOf } from '../status/reference.js';
@@ -34,11 +34,12 @@ export async function makeTask(input: InitInput, context: WorkspaceContext): Pro
   const { task: name, seed, model } = input;
   const settings = settingsIn(input);
   withDefaults(settings);
-  const given = model === 'logged' || model === 'train' ? undefined : model;
-  if (given && !(await isModel(given)))
+  const source = model === 'logged' || model === 'train' ? undefined : model;
+  const given = source ? await readGivenModel(source, input, context) : undefined;
+  if (source && !given)
     throw new InputError(
       'bad-model',
-      '--model is not "logged", "train" or a Stilltrue model file.',
+      '--model is not "logged", "train", a Stilltrue model file, a checkpoint or an endpoint.',
       'For your own model, put its predictions in the history and give "logged".',
     );
   const row = {
@@ -73,7 +74,7 @@ export async function makeTask(input: InitInput, context: WorkspaceContext): Pro
       });
       await addVersion(
         task,
-        trained ?? (given ? await versionFromFile(task, given, { addClasses: true }) : await logged()),
+        trained ?? (given ? await versionOf(task, given, { addClasses: true }) : await logged()),
       );
       await touchTraffic(task, {
         monitor: encoder && { source: encoder.source, fingerprint: encoder.fingerprint },

@@ -12,18 +12,19 @@ import { record } from '../workspace/log.js';
 import { changeTask, nextOn, openTask, resultOn, type Task, Unchanged } from '../workspace/task.js';
 import { windowOf } from '../workspace/texts.js';
 import { addVersion, listVersions, type NewVersion } from '../workspace/versions.js';
-import { isModel, type ModelSource, versionFromFile } from './given-model.js';
+import { readGivenModel, versionOf } from './given-model.js';
 
 export async function addModel(input: AddModelInput, context: WorkspaceContext): Promise<AddModelResult> {
-  const isFile = await isModel(input.source);
-  return changeTask(await openTask(input.task, context), async (task) => {
-    const { fresh, predictions, notes } = isFile
-      ? { fresh: await versionFromFile(task, input.source as ModelSource, input), predictions: 0, notes: [] }
+  const opened = await openTask(input.task, context);
+  const given = await readGivenModel(input.source, input, context);
+  return changeTask(opened, async (task) => {
+    const { fresh, predictions, notes } = given
+      ? { fresh: await versionOf(task, given, input), predictions: 0, notes: [] }
       : await versionFromLog(task, input);
     const result = (version: number, isNew: boolean): AddModelResult => ({
       ...resultOn(task, notes),
       version,
-      kind: isFile ? 'built-in' : 'logged',
+      kind: given?.kind ?? 'logged',
       isNew,
       predictions,
       next: nextOn(task, {
@@ -35,6 +36,10 @@ export async function addModel(input: AddModelInput, context: WorkspaceContext):
     const same = (await listVersions(task)).find(
       ({ provenance }) => provenance.digest === fresh.provenance.digest,
     );
+    if (same && given?.connection) {
+      await touchTraffic(task);
+      return result(same.version, false);
+    }
     if (same) return new Unchanged(result(same.version, false));
     if (input.addClasses) await touchTraffic(task);
     const provenance = { ...fresh.provenance, trafficUntil: (await windowOf(task))?.until ?? null };

@@ -1,20 +1,27 @@
 import { InputError } from '../../base/errors.js';
+import { percent } from '../../base/words.js';
 import { type Batch, listBatches } from '../../store/batches.js';
 import { touchTraffic } from '../../store/tasks.js';
+import { thresholdOf } from '../cascade/threshold.js';
 import type { WorkspaceContext } from '../operation.js';
 import type { PromoteInput, PromoteResult } from '../promote.js';
 import { isFinished, newestAudit } from '../workspace/batches.js';
 import { readLog, record, standingPromotions } from '../workspace/log.js';
+import type { Certificate } from '../workspace/log-entries.js';
 import type { Step } from '../workspace/steps.js';
-import { changeTask, nextOn, openTask, resultOn, type Task } from '../workspace/task.js';
+import { changeTask, nextOn, openTask, resultOn, type Task, Unchanged } from '../workspace/task.js';
 import { findChallenger, findVersion, type Version } from '../workspace/versions.js';
 
 export async function promoteVersion(input: PromoteInput, context: WorkspaceContext): Promise<PromoteResult> {
   const { force = false, reason = null } = input;
   if (force && !reason)
     throw new InputError('usage', '--force needs a reason for the log.', 'Add --reason "why".');
-  return changeTask(await openTask(input.task, context), async (task) => {
-    const challenger = await findChallenger(task, input.version);
+  const opened = await openTask(input.task, context);
+  const chosen = await findChallenger(opened, input.version);
+  const isLikely = force || chosen.gate?.verdict === 'pass';
+  const certificate = isLikely ? await certificateFor(opened, chosen.version) : undefined;
+  return changeTask<PromoteResult>(opened, async (task) => {
+    const challenger = await findChallenger(task, chosen.version);
     const { version } = challenger;
     const audit = newestAudit((await listBatches(task)).filter(isFinished));
     const objection = await objectionTo(task, challenger, audit);
@@ -24,14 +31,14 @@ export async function promoteVersion(input: PromoteInput, context: WorkspaceCont
         message: 'Gate it to see what it lacks. To promote it anyway, add --force and --reason.',
         command: ['gate', [version]],
       };
-      return {
+      return new Unchanged({
         ...resultOn(task),
         live: task.live,
         replaced: null,
         forced: false,
         refused: { version, ...objection },
         next: nextOn(task, step),
-      };
+      });
     }
     const heldTo = (objection ? audit?.number : challenger.gate?.audit?.batch) ?? null;
     await record(task, 'promoted', {
@@ -41,8 +48,17 @@ export async function promoteVersion(input: PromoteInput, context: WorkspaceCont
       reason,
       audit: heldTo,
     });
+    if (certificate) await record(task, 'certified', certificate);
     return { ...(await makeLive(task, challenger)), forced: Boolean(objection) };
   });
+}
+
+/** A version's threshold is set before it answers anything, where the task has named an error rate. */
+async function certificateFor(task: Task, version: number): Promise<Certificate | undefined> {
+  const { maxError } = task.settings;
+  return maxError === undefined
+    ? undefined
+    : (await import('../cascade/certify-version.js')).certifyVersion(task, version, maxError);
 }
 
 export async function rollBack(
@@ -93,11 +109,18 @@ async function makeLive(task: Task, { version, kind }: Version): Promise<Promote
         }
       : {
           action: 'none',
-          message: 'Write it to a file to use it.',
-          command: ['model save', [], { out: `version-${version}.stilltrue` }],
+          message: `A running server answers with it from now on.${kind === 'built-in' ? ' To use it elsewhere, write it to a file.' : ''}`,
+          command: kind === 'built-in' ? ['model save', [], { out: `version-${version}.stilltrue` }] : null,
         };
+  const { maxError, certificate, value } = await thresholdOf(task, version);
+  const notes =
+    maxError === null || certificate?.certified
+      ? []
+      : [
+          `Version ${version} is not certified at ${percent(maxError)} error, and answers from a confidence of ${value.toFixed(3)}. ${certificate?.why ?? 'Run "stilltrue certify".'}`,
+        ];
   return {
-    ...resultOn(task),
+    ...resultOn(task, notes),
     live: version,
     replaced: task.live,
     forced: false,

@@ -30,10 +30,10 @@ export async function loadVersion(
 
 /** A built-in version's file, with its classes under their present names. */
 async function versionFile(task: Task, version: number): Promise<{ file: Uint8Array; notes: string[] }> {
-  if ((await findVersion(task, version)).kind === 'logged')
+  if ((await findVersion(task, version)).kind !== 'built-in')
     throw new InputError(
       'usage',
-      `Version ${version} is known only by its predictions, so it has no file here.`,
+      `Version ${version} is an outside model, so it has no file here.`,
       'Name a built-in version.',
     );
   const { classes } = task;

@@ -3,12 +3,13 @@ import { modelFromBytes, modelToBytes } from '../../classifier/model-file.js';
 import { fitTemperature, withTemperature } from '../../classifier/recalibrate.js';
 import { listBatches } from '../../store/batches.js';
 import { modelFile, textsUsedBy } from '../../store/models.js';
-import { freshAudit } from '../gate/gate-version.js';
 import { answersOn, readAudit } from '../workspace/audits.js';
+import { freshAudit } from '../workspace/fresh-audit.js';
+import { readOutsideRecord, recordToBytes } from '../workspace/outside-versions.js';
 import { commandOn, type Task } from '../workspace/task.js';
 import { randomKey } from '../workspace/texts.js';
 import { VersionClassifier } from '../workspace/version-classifier.js';
-import { findVersion, type NewVersion } from '../workspace/versions.js';
+import { findVersion, type NewVersion, type Version } from '../workspace/versions.js';
 
 const FEWEST_LABELS = 30;
 
@@ -39,7 +40,8 @@ export async function recalibrateLive(task: Task): Promise<NewVersion> {
   const temperature = fitTemperature(half);
   const { trained, tuned } = await textsUsedBy(task, task.live);
   return {
-    file: modelToBytes(withTemperature(modelFromBytes(await modelFile(task, task.live)), temperature)),
+    kind: version.kind,
+    file: await temperedFile(task, version, temperature),
     trained,
     tuned: [...new Set([...tuned, ...half.map(({ text }) => text.stored.number)])],
     provenance: {
@@ -49,4 +51,15 @@ export async function recalibrateLive(task: Task): Promise<NewVersion> {
       digest: null,
     },
   };
+}
+
+async function temperedFile(
+  task: Task,
+  { version, kind }: Version,
+  temperature: number,
+): Promise<Uint8Array> {
+  if (kind === 'built-in')
+    return modelToBytes(withTemperature(modelFromBytes(await modelFile(task, version)), temperature));
+  const record = await readOutsideRecord(task, version);
+  return recordToBytes({ ...record, temperature: record.temperature * temperature });
 }

@@ -4,12 +4,15 @@ import { promoteVersion } from '../models/promotion.js';
 import type { WorkspaceContext } from '../operation.js';
 import type { RetrainInput, RetrainResult } from '../retrain.js';
 import { monitorNow } from '../status/keep-status.js';
+import { statusOf } from '../status/run-status.js';
 import { draw } from '../workspace/steps.js';
 import { nextOn, openTask, resultOn } from '../workspace/task.js';
-import { findVersion } from '../workspace/versions.js';
+import { findVersion, isOurOwn } from '../workspace/versions.js';
 
 export async function runRetrain(input: RetrainInput, context: WorkspaceContext): Promise<RetrainResult> {
   const task = await openTask(input.task, context);
+  // The decision must take in what has been served.
+  await statusOf(task);
   const { did, version, decision, notes } = await task.workspace.jobs.run(
     { task: task.name, kind: 'retrain', input },
     task.onProgress,
@@ -46,7 +49,7 @@ export async function runRetrain(input: RetrainInput, context: WorkspaceContext)
     await monitorNow(task);
     return { ...found, promoted: false, next: gate.next };
   }
-  if (['file', 'predictions'].includes((await findVersion(task, task.live)).provenance.origin)) {
+  if (!isOurOwn(await findVersion(task, task.live))) {
     const why = `Version ${task.live} is an outside model, so only "stilltrue promote" replaces it.`;
     return { ...found, notes: [...notes, why], promoted: false, next: gate.next };
   }

@@ -105,9 +105,10 @@ async function describePool(
   const candidate = newestCandidate(await listVersions(task));
   const isOurs = candidate?.kind === 'built-in';
   const scorer = isOurs ? new VersionClassifier(task, candidate) : await VersionClassifier.open(task);
-  const chances = scorer.isLogged
-    ? await classChances(await watchLive(task, scorer), texts)
-    : (await scorer.answer(texts, onProgress)).map((answer) => answer?.scores);
+  const chances =
+    scorer.kind !== 'built-in'
+      ? await classChances(await watchLive(task, scorer), texts)
+      : (await scorer.answer(texts, onProgress)).map((answer) => answer?.scores);
   const strata = await strataOf(texts, strataColumns(task.settings));
   const hasItems = texts.some(({ stored }) => stored.item !== null);
   const counted = hasItems ? await countByItem(task, { origin: 'traffic', ...window }) : undefined;

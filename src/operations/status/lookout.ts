@@ -41,7 +41,7 @@ export class Lookout {
         seed: this.task.stored.seed,
         minimumEffect,
         significance: WEEKLY_SIGNIFICANCE,
-        sameScorer: classifier.isLogged,
+        sameScorer: classifier.kind !== 'built-in',
       },
     );
   }

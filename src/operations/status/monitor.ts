@@ -45,6 +45,13 @@ export function monitor(task: Task): Promise<StoredStatus> {
   });
 }
 
+const KINDS = {
+  'built-in': 'built in',
+  logged: 'from its logged predictions',
+  checkpoint: 'your checkpoint',
+  endpoint: 'your endpoint',
+};
+
 export interface Findings {
   batches: Batch[];
   live: VersionClassifier;
@@ -76,7 +83,8 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
     verdict: harmed ? 'harmed' : changed ? 'changed' : isTested ? 'unchanged' : 'too-little-data',
     model: {
       kind: live.isLogged ? 'logged' : 'given',
-      description: `version ${live.version}, ${live.isLogged ? 'from its logged predictions' : 'built in'}`,
+      description: `version ${live.version}, ${KINDS[live.kind]}`,
+      runs: live.kind,
       version: live.version,
     },
     encoder: stored.monitor?.source ?? null,
@@ -114,9 +122,10 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
           gate: candidate.gate?.live === task.live ? candidate.gate.verdict : null,
         }
       : null,
-  } satisfies Omit<StoredStatus, 'summary' | 'next'>;
+  } satisfies Omit<StoredStatus, 'summary' | 'next' | 'seen'>;
   return {
     ...status,
+    seen: traffic.seen,
     summary: summariseStatus(status),
     next: nextStep(status, { name: task.name, settings, batches, candidate, window }),
   };

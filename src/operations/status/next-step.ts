@@ -15,7 +15,7 @@ interface State extends Routine {
 
 const WEEK = 7 * DAY;
 // Of the window. Months differ in length, and nobody imports on the hour.
-const SLACK = 0.1;
+export const SLACK = 0.1;
 
 /** The one thing that is most worth doing now: finish what is begun, then train, retrain and audit. */
 export function nextStep(
@@ -44,7 +44,7 @@ export function nextStep(
   if (!newest || overdue > -SLACK * (window.until - window.since)) {
     // A candidate lets the audit favour the texts on which it differs, but that is worth only a short wait.
     const first =
-      overdue < WEEK && model.kind !== 'logged' && (training(status, state) ?? retraining(status, state));
+      overdue < WEEK && model.runs === 'built-in' && (training(status, state) ?? retraining(status, state));
     return first || auditing(status, state);
   }
   if (!isFinished(newest)) return fillIn(newest);
@@ -97,7 +97,7 @@ function retraining({ retrain, model, corpus }: Standing, { name }: State): Step
       command: byHand ? null : ['retrain'],
     };
   if (retrain.decision !== 'retrain') return undefined;
-  return byHand
+  return model.runs !== 'built-in'
     ? {
         action: 'retrain',
         message: `${why} Retrain your model on the training set, then gate it with "stilltrue model add".`,

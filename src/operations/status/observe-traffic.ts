@@ -3,6 +3,7 @@ import { MOST_COMPARED } from '../../drift/compare-sides.js';
 import type { Drift } from '../../drift/drift-result.js';
 import { columnValue, strataOf } from '../../labelling/strata.js';
 import { difference } from '../../stats/proportion.js';
+import { lastNumber } from '../../store/bulk.js';
 import { countTexts, type Selection } from '../../store/texts.js';
 import { isEmpty } from '../../text/canonical.js';
 import { ENCODE_TOKENS, withinBudget } from '../watch/encoded-rows.js';
@@ -22,6 +23,8 @@ const SAMPLED = 20_000;
 /** All that status knows without today's labels. It takes seconds to minutes, so it is stored. */
 export interface Traffic extends Pick<TaskStatus, 'labelFree' | 'ratings' | 'versionChanges'> {
   sides: Record<'reference' | 'current', { rows: number; emptyTexts: number }>;
+  /** The newest text that there was, and when. */
+  seen: { text: number; time: number };
   drift: Drift;
   estimator: TaskStatus['current']['estimator'];
   estimatedOn: number;
@@ -33,6 +36,7 @@ export interface Traffic extends Pick<TaskStatus, 'labelFree' | 'ratings' | 'ver
 
 export async function observeTraffic(task: Task, watch: LiveWatch, reference: Reference): Promise<Traffic> {
   const { settings } = task;
+  const seen = { text: await lastNumber(task, 'texts'), time: task.workspace.now() };
   const window = await windowOf(task);
   const old = await readSide(task, reference.texts);
   const fresh = await readSide(task, window ?? { origin: 'traffic' });
@@ -63,6 +67,7 @@ export async function observeTraffic(task: Task, watch: LiveWatch, reference: Re
   const looked = fresh.sample.slice(0, freshLook.read).filter(({ text }) => !isEmpty(text));
   const answers = await watch.classifier.answer(looked, task.onProgress);
   return {
+    seen,
     sides: { reference: old.counts, current: fresh.counts },
     drift,
     labelFree: estimate ? { accuracy: estimate.accuracy, macroF1: estimate.macroF1 } : null,

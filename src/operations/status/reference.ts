@@ -52,7 +52,7 @@ export async function referenceOf(
   const fromHistory = async () => {
     const examples = await examplesOf(task, history.texts, MOST_HISTORY);
     const figures = await score(await plainSample(task, history.name, examples));
-    if (!figures || (live.isLogged && (await isHistoryMemorised()))) return undefined;
+    if (!figures || (live.kind !== 'built-in' && (await isHistoryMemorised()))) return undefined;
     return { ...history, figures: examples.length < MOST_HISTORY ? onAllRows(figures) : figures };
   };
 

@@ -1,17 +1,21 @@
-import { DAY } from '../../base/calendar.js';
+import { DAY, iso } from '../../base/calendar.js';
 import { count } from '../../base/words.js';
-import { readSnapshot } from '../../store/snapshots.js';
-import { listTasks } from '../../store/tasks.js';
+import { lastNumber } from '../../store/bulk.js';
+import { readSnapshot, type Snapshot } from '../../store/snapshots.js';
+import { touchTraffic } from '../../store/tasks.js';
 import type { WorkspaceContext } from '../operation.js';
 import type { WorkspaceStatus } from '../status.js';
 import type { Step } from '../workspace/steps.js';
-import { nextOn, openTask, type Task } from '../workspace/task.js';
+import { changeTask, nextOn, openTask, openTasks, reopen, type Task } from '../workspace/task.js';
 import type { TaskStatus } from './status-result.js';
 
 /** Raise this when a snapshot's shape or method changes, and stored ones will be worked out again. */
-export const SNAPSHOT_VERSION = 1;
+export const SNAPSHOT_VERSION = 2;
 
-export type StoredStatus = Omit<TaskStatus, 'next'> & { next: Step };
+export type StoredStatus = Omit<TaskStatus, 'next'> & { next: Step; seen: { text: number; time: number } };
+
+// Served texts are looked at once they are this share of the window, or have waited this long.
+const [UNSEEN_SHARE, UNSEEN_MS] = [0.1, 3_600_000];
 
 export const statusBasis = ({ stored }: Task) => `${SNAPSHOT_VERSION} ${stored.revision}`;
 
@@ -21,16 +25,26 @@ export async function runStatus(
 ): Promise<TaskStatus | WorkspaceStatus> {
   if (name !== undefined) return statusOf(await openTask(name, context));
   const tasks: TaskStatus[] = [];
-  for (const { name, live } of await listTasks(context.workspace.db))
-    if (live !== null) tasks.push(await statusOf(await openTask(name, context)));
+  for (const task of await openTasks(context)) tasks.push(await statusOf(task));
   return { schemaVersion: 1, tasks, notes: [] };
 }
 
+/** What was last worked out for each task, however long ago. */
+export async function storedStatuses(context: WorkspaceContext) {
+  const read = async (task: Task) => ({
+    task: task.name,
+    live: task.live,
+    status: (await readSnapshot<StoredStatus>(task, 'status'))?.body,
+  });
+  return Promise.all((await openTasks(context)).map(read));
+}
+
 /** One read, unless the task has changed since it was last monitored. */
-async function statusOf(task: Task): Promise<TaskStatus> {
+export async function statusOf(opened: Task): Promise<TaskStatus> {
+  const stored = await readSnapshot<StoredStatus>(opened, 'status');
+  const task = await withServed(opened, stored);
   const { name, workspace, onProgress } = task;
-  const stored = await readSnapshot<StoredStatus>(task, 'status');
-  const status =
+  const { seen, ...status } =
     stored?.basis === statusBasis(task)
       ? stored.body
       : await workspace.jobs.run({ task: name, kind: 'monitor', input: { task: name } }, onProgress);
@@ -40,5 +54,23 @@ async function statusOf(task: Task): Promise<TaskStatus> {
     idle > task.settings.windowDays
       ? [`The newest text is ${count(Math.floor(idle), 'day')} old, and the window ends with it.`]
       : [];
-  return { ...status, notes: [...status.notes, ...stale], next: nextOn(task, status.next) };
+  const unseen = (await lastNumber(task, 'texts')) - seen.text;
+  const waiting =
+    unseen > 0
+      ? [
+          `It leaves out ${count(unseen, 'text')} served since ${iso(seen.time).slice(11, 16)} UTC. It is worked out again within the hour, or when the window has grown by a tenth.`,
+        ]
+      : [];
+  return { ...status, notes: [...status.notes, ...stale, ...waiting], next: nextOn(task, status.next) };
+}
+
+/** Marks the traffic as due for another look, if enough has been served since the last. */
+async function withServed(task: Task, stored?: Snapshot<StoredStatus>): Promise<Task> {
+  if (!stored?.basis.startsWith(`${SNAPSHOT_VERSION} `)) return task;
+  const { seen, current } = stored.body;
+  const unseen = (await lastNumber(task, 'texts')) - seen.text;
+  if (unseen === 0 || (unseen < UNSEEN_SHARE * current.rows && task.workspace.now() - seen.time < UNSEEN_MS))
+    return task;
+  await changeTask(task, touchTraffic);
+  return reopen(task);
 }

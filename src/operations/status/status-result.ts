@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { estimate } from '../../base/estimate.js';
+import { MODEL_KINDS } from '../../base/tiers.js';
 import { checkResult, lastAudit } from '../../drift/check-result.js';
 import { signal } from '../../drift/drift-result.js';
 import { retrainDecision } from '../../drift/retrain-decision.js';
@@ -45,7 +46,7 @@ export type WeekStatus = z.infer<typeof week>;
 
 export const taskStatus = checkResult.omit({ batch: true }).extend({
   task: z.string(),
-  model: checkResult.shape.model.extend({ version: z.number() }),
+  model: checkResult.shape.model.extend({ version: z.number(), runs: z.enum(MODEL_KINDS) }),
   window: z
     .object({ since: z.string(), until: z.string(), days: z.number(), timeZone: z.string() })
     .nullable(),

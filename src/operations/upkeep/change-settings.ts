@@ -3,7 +3,7 @@ import { shown } from '../../base/shown.js';
 import { list } from '../../base/words.js';
 import { nameKey } from '../../formats/column-names.js';
 import { stratumName } from '../../labelling/strata.js';
-import { touchTraffic } from '../../store/tasks.js';
+import { touchTraffic, writeSettings } from '../../store/tasks.js';
 import { flagOf, type WorkspaceContext } from '../operation.js';
 import type { SettingsInput, SettingsResult } from '../settings.js';
 import { record } from '../workspace/log.js';
@@ -13,6 +13,7 @@ import {
   type GivenSettings,
   STRATUM_SETTINGS,
   type StoredSettings,
+  servingFields,
   settingFields,
   settingsIn,
   withDefaults,
@@ -54,7 +55,9 @@ async function store(task: Task, set: GivenSettings, reset: string[], given?: st
     byStratum: Object.fromEntries(strata.filter(([, own]) => Object.keys(own).length > 0)),
   };
   task.classes.scale(withDefaults(settings).order);
-  await touchTraffic(task, { settings });
+  if ([...Object.keys(set), ...reset].every((name) => name in servingFields.shape))
+    await writeSettings(task, settings);
+  else await touchTraffic(task, { settings });
   await record(task, 'settings', { stratum, set, reset });
 }
 

@@ -1,6 +1,6 @@
 import { iso } from '../../base/calendar.js';
 import { printable, shown } from '../../base/shown.js';
-import { count, list } from '../../base/words.js';
+import { count, list, percent } from '../../base/words.js';
 import type { TaskLog } from '../history.js';
 import { flagOf, type WorkspaceContext } from '../operation.js';
 import { readLog } from '../workspace/log.js';
@@ -32,6 +32,10 @@ const MESSAGES: { [Kind in keyof LogEntries]: (detail: LogEntries[Kind]) => stri
   'class-added': ({ name }) => `Added the class ${shown(name)}`,
   'class-renamed': ({ name, to }) => `Renamed the class ${shown(name)} to ${shown(to)}`,
   'class-merged': ({ name, to }) => `Merged the class ${shown(name)} into ${shown(to)}`,
+  certified: ({ version, maxError, certified, threshold }) =>
+    `${certified ? 'Certified' : 'Could not certify'} version ${version} at ${percent(maxError)} error: it answers from ${threshold.toFixed(3)}`,
+  guidelines: ({ version }) => `Set version ${version} of the guidelines`,
+  configured: ({ did, what, name }) => `${did} the ${what} ${shown(name)}`,
   settings: ({ stratum, set, reset }) => {
     const changes = [
       ...Object.entries(set).map(([name, value]) => `${flagOf(name)} ${value}`),

@@ -17,7 +17,7 @@ export type Scorecard = z.infer<typeof scorecard>;
 
 /** Where a version came from. */
 export const provenance = z.object({
-  origin: z.enum(['trained', 'recalibrated', 'file', 'predictions']),
+  origin: z.enum(['trained', 'recalibrated', 'file', 'predictions', 'checkpoint', 'endpoint']),
   source: z.string().describe('In plain words.'),
   encoder: z.string().nullable(),
   features: z.array(z.string()).optional().describe('The numeric columns that it reads beside the text.'),
@@ -59,6 +59,18 @@ export const gateRecord = judgement.extend({
   figures: scorecard.nullable().describe("The candidate's, on the audit."),
 });
 
+export const certificate = z.object({
+  version: z.number(),
+  maxError: z.number(),
+  certified: z.boolean().describe('Whether the labels show that the rate holds at the threshold.'),
+  threshold: z.number(),
+  audit: z.number().nullable(),
+  labelled: z.number().describe("The audit's labels then."),
+  answered: estimate.nullable().describe('The share of traffic that the model answers at the threshold.'),
+  why: z.string().nullable().describe('Why it is not certified.'),
+});
+export type Certificate = z.infer<typeof certificate>;
+
 /** The log refers to texts by number, so that erasing one leaves nothing of it here. */
 export interface Flip {
   text: number;
@@ -97,6 +109,9 @@ export interface LogEntries {
   'class-renamed': { name: string; to: string };
   'class-merged': { name: string; to: string };
   settings: { stratum: string | null; set: object; reset: string[] };
+  certified: Certificate;
+  guidelines: { version: number; text: string };
+  configured: { did: 'Set' | 'Removed'; what: 'LLM' | 'rule' | 'aspect' | 'error rate'; name: string };
 }
 
 export type LogEntry<Kind extends keyof LogEntries = keyof LogEntries> = {

@@ -1,11 +1,14 @@
 import { z } from 'zod';
 import { isTimeZone } from '../../base/calendar.js';
 import { InputError } from '../../base/errors.js';
+import type { Rule } from '../../classifier/cascade/rule.js';
 import { METRICS } from '../../classifier/expert.js';
+import { MIN_CONFIDENCE } from '../../classifier/prediction.js';
 import { MINIMUM_EFFECT } from '../../drift/change-test.js';
 import { TOLERANCE } from '../../drift/harm.js';
 import { CALIBRATION_RISE, MARGIN } from '../../evaluation/judgement.js';
 import { type BatchSizes, withinMonthlyBudget } from '../../labelling/budget.js';
+import type { Aspect } from '../../text/aspects.js';
 import * as field from '../fields.js';
 
 const about = <Type extends z.ZodType>(type: Type, placeholder: string, description: string) =>
@@ -15,6 +18,41 @@ const whole = (least: number, most: number, description: string) =>
   about(z.int().min(least).max(most), 'n', description);
 
 export const MOST_DRAWN = 10_000;
+export const MOST_CACHE_DAYS = 90;
+
+const serving = <Type extends z.ZodType>(schema: Type) =>
+  schema.meta({ ...schema.meta(), group: 'Settings for serving:' });
+
+/** Monitoring reads none of these. */
+export const servingFields = z.object({
+  minConfidence: serving(
+    share('The least confidence at which the live model answers, unless an error rate is certified.'),
+  ),
+  strongBelow: serving(share('Under this confidence a text goes to the strong LLM.')),
+  dailyBudget: serving(
+    about(z.number().min(0).max(1e9), 'amount', "What LLMs may cost a day, in their prices' currency."),
+  ),
+  dailyCalls: serving(whole(0, 1e9, 'How many texts may be put to LLMs a day.')),
+  llmConcurrency: serving(whole(1, 256, 'Calls at once to each LLM, in each process.')),
+  llmTimeout: serving(
+    about(z.number().min(0.1).max(600), 'seconds', 'How long an LLM has for a text, retries included.'),
+  ),
+  cacheDays: serving(whole(0, MOST_CACHE_DAYS, "How long an LLM's reply is used again; up to 90.")),
+  schedule: serving(
+    about(z.enum(['on', 'off']), '', 'Whether the routine draws batches, retrains and gates.'),
+  ),
+  promotion: serving(
+    about(
+      z.enum(['manual', 'on-pass']),
+      '',
+      'Whether the routine promotes a candidate that passes its gate.',
+    ),
+  ),
+  spotChecks: serving(whole(0, 1000, "Items' summaries to check a week.")),
+  maxDisagreement: serving(
+    share('Alert when people credibly disagree with more of the summaries than this.'),
+  ),
+});
 
 /** What a user may set. A task stores only what was set. */
 export const settingFields = z.object({
@@ -63,13 +101,20 @@ export const settingFields = z.object({
     'x',
     "The most word PSI between a candidate's training set and traffic.",
   ),
+  ...servingFields.shape,
 });
 export type GivenSettings = z.output<typeof settingFields>;
 
 /** What one stratum may have of its own. */
 export const STRATUM_SETTINGS = ['minEffect', 'tolerance', 'margin', 'floor'] as const;
 export type StratumSettings = Pick<GivenSettings, (typeof STRATUM_SETTINGS)[number]>;
-export type StoredSettings = GivenSettings & { byStratum?: Record<string, StratumSettings> };
+export type StoredSettings = GivenSettings & {
+  byStratum?: Record<string, StratumSettings>;
+  // These have commands of their own.
+  maxError?: number;
+  rules?: Rule[];
+  aspects?: Aspect[];
+};
 
 export const DEFAULTS = {
   windowDays: 30,
@@ -93,6 +138,19 @@ export const DEFAULTS = {
   calibrationRise: CALIBRATION_RISE,
   margin: MARGIN,
   regressionBudget: 0.01,
+  minConfidence: MIN_CONFIDENCE,
+  strongBelow: 0.5,
+  dailyBudget: 5,
+  dailyCalls: 10_000,
+  llmConcurrency: 8,
+  llmTimeout: 15,
+  cacheDays: MOST_CACHE_DAYS,
+  schedule: 'on' as 'on' | 'off',
+  promotion: 'manual' as 'manual' | 'on-pass',
+  spotChecks: 30,
+  maxDisagreement: 0.15,
+  rules: [] as Rule[],
+  aspects: [] as Aspect[],
   byStratum: {} as Record<string, StratumSettings>,
 } satisfies StoredSettings;
 

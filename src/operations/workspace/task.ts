@@ -33,6 +33,12 @@ export async function openTask(name: string, context: WorkspaceContext): Promise
   );
 }
 
+export async function openTasks(context: WorkspaceContext): Promise<Task[]> {
+  const { db } = context.workspace;
+  const stored = (await listTasks(db)).filter(({ live }) => live !== null);
+  return Promise.all(stored.map((own) => describeTask({ ...context, db, task: own.id }, own)));
+}
+
 async function describeTask(scope: Scope & WorkspaceContext, stored: StoredTask): Promise<Task> {
   const classes = new TaskClasses(await readClasses(scope));
   return {
@@ -55,13 +61,19 @@ export class Unchanged<Result> {
   constructor(readonly result: Result) {}
 }
 
-/** Changes a task in one transaction. `change` gets the task as it stands once no other writer can touch it. */
+/**
+ * Changes a task in one transaction. `change` gets the task as it stands once no other writer can touch it.
+ * A quiet change keeps the revision, and so the stored status.
+ */
 export async function changeTask<Result>(
   scope: Scope & WorkspaceContext,
   change: (task: Task) => Promise<Result | Unchanged<Result>>,
+  { isQuiet = false } = {},
 ): Promise<Result> {
   const run = async (db: Scope['db']) => {
-    const result = await change(await describeTask({ ...scope, db }, await nextRevision({ ...scope, db })));
+    const result = await change(
+      await describeTask({ ...scope, db }, await nextRevision({ ...scope, db }, isQuiet ? 0 : 1)),
+    );
     if (result instanceof Unchanged) throw result;
     return result;
   };
@@ -77,7 +89,7 @@ export async function changeTask<Result>(
 
 /** A command on this task, to paste into a shell. */
 export function commandOn(
-  { name, workspace }: Pick<Task, 'name' | 'workspace'>,
+  { name, workspace }: { name: string; workspace: Pick<Task['workspace'], 'flag'> },
   verb: string,
   words: readonly unknown[] = [],
   options: Record<string, unknown> = {},

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { printable } from '../../base/shown.js';
+import type { ModelKind } from '../../base/tiers.js';
 import { addModel, listModels, type StoredModel } from '../../store/models.js';
 import { readLog, record } from './log.js';
 import type { GateEntry, Provenance } from './log-entries.js';
@@ -38,6 +39,10 @@ export async function findVersion(task: Task, wanted: number): Promise<Version> 
   );
 }
 
+/** Whether it was trained here, so that our next one may replace it unasked. */
+export const isOurOwn = ({ kind, provenance }: Version) =>
+  kind === 'built-in' && provenance.origin !== 'file';
+
 export const newestCandidate = (versions: readonly Version[]) =>
   versions.findLast(({ state }) => state === 'candidate');
 
@@ -63,14 +68,15 @@ export interface NewVersion {
   provenance: Pick<Provenance, 'origin' | 'source'> & Partial<Provenance>;
   trained: number[];
   tuned?: number[];
-  /** Absent for a model that is known by its predictions. */
+  /** By default built in if it has a file, and otherwise known by its predictions. */
+  kind?: ModelKind;
   file?: Uint8Array;
 }
 
 /** To be called inside `changeTask`. */
 export async function addVersion(
   task: Task,
-  { provenance, trained, tuned = [], file }: NewVersion,
+  { provenance, trained, tuned = [], file, kind = file ? 'built-in' : 'logged' }: NewVersion,
 ): Promise<number> {
   const unknown = {
     encoder: null,
@@ -81,7 +87,6 @@ export async function addVersion(
     trafficUntil: null,
     digest: null,
   };
-  const kind = file ? 'built-in' : 'logged';
   const time = task.workspace.now();
   const version = await addModel(
     task,

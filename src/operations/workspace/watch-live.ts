@@ -36,7 +36,7 @@ export async function watchLive(task: Task, classifier: VersionClassifier): Prom
   const roles = model ? (['train'] as const) : (['train', 'audit'] as const);
   const examples = await examplesOf(
     task,
-    { roles, predictedBy: model ? undefined : task.live },
+    { roles, predictedBy: classifier.isLogged ? task.live : undefined },
     MOST_EXAMPLES,
   );
   const history = examples.filter(({ stored }) => stored.origin === 'history' && stored.role === 'train');

@@ -1,11 +1,7 @@
-import { type ColumnDataType, type Kysely, sql } from 'kysely';
+import { type Kysely, sql } from 'kysely';
+import { createTables, INT, type NewTables, REAL, TEXT } from './create-tables.js';
 
-type Columns = Record<string, `${ColumnDataType & string}${'' | '?'}`>;
-
-// Times and 53-bit hashes are doubles, which both databases return as plain numbers.
-const [INT, REAL, TEXT] = ['integer', 'double precision', 'text'] as const;
-
-const TABLES: Record<string, { key: string[]; columns: Columns; indexes?: string[][]; unique?: string[] }> = {
+const TABLES: NewTables = {
   tasks: {
     key: ['id'],
     unique: ['name'],
@@ -132,7 +128,6 @@ const TABLES: Record<string, { key: string[]; columns: Columns; indexes?: string
   snapshots: { key: ['task', 'name'], columns: { task: INT, name: TEXT, basis: TEXT, body: TEXT } },
   jobs: {
     key: ['id'],
-
     columns: {
       id: TEXT,
       task: TEXT,
@@ -147,19 +142,9 @@ const TABLES: Record<string, { key: string[]; columns: Columns; indexes?: string
   },
 };
 
-export async function createTasks({ schema }: Kysely<unknown>): Promise<void> {
-  for (const [name, { key, columns, indexes = [], unique }] of Object.entries(TABLES)) {
-    let table = schema.createTable<string>(name).addPrimaryKeyConstraint(`${name}_key`, key as never[]);
-    for (const [column, type] of Object.entries(columns)) {
-      const dataType = type.replace('?', '') as ColumnDataType;
-      table = table.addColumn(column, dataType, (built) => (type.endsWith('?') ? built : built.notNull()));
-    }
-    if (unique) table = table.addUniqueConstraint(`${name}_unique`, unique as never[]);
-    await table.execute();
-    for (const index of indexes)
-      await schema.createIndex(`${name}_by_${index[1]}`).on(name).columns(index).execute();
-  }
-  await schema
+export async function createTasks(db: Kysely<unknown>): Promise<void> {
+  await createTables(db, TABLES);
+  await db.schema
     .createIndex('jobs_running')
     .on('jobs')
     .column('task')

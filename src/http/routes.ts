@@ -1,0 +1,92 @@
+import type { ServedName } from '../operations/served.js';
+
+// The client reads this table too, so it imports nothing that runs.
+
+export type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
+/** Where each operation is, by heading. A field in braces comes from the path; the rest from the body or the query. */
+export const SECTIONS = {
+  Classifying: {
+    classify: 'POST /v1/tasks/{task}/classify',
+    answers: 'GET /v1/tasks/{task}/answers',
+    cascade: 'GET /v1/tasks/{task}/cascade',
+    certify: 'POST /v1/tasks/{task}/certify',
+    setLlm: 'PUT /v1/tasks/{task}/llms/{tier}',
+    removeLlm: 'DELETE /v1/tasks/{task}/llms/{tier}',
+    setRule: 'PUT /v1/tasks/{task}/rules/{name}',
+    removeRule: 'DELETE /v1/tasks/{task}/rules/{name}',
+  },
+  Items: {
+    listItems: 'GET /v1/tasks/{task}/items',
+    summariseItem: 'GET /v1/tasks/{task}/items/{item}',
+    feedback: 'POST /v1/tasks/{task}/items/{item}/feedback',
+    drawSpotChecks: 'POST /v1/tasks/{task}/spot-checks',
+    answerSpotCheck: 'PUT /v1/tasks/{task}/spot-checks/{check}',
+    setAspect: 'PUT /v1/tasks/{task}/aspects/{name}',
+    removeAspect: 'DELETE /v1/tasks/{task}/aspects/{name}',
+  },
+  Tasks: {
+    tasks: 'GET /v1/tasks',
+    init: 'POST /v1/tasks',
+    status: 'GET /v1/tasks/{task}/status',
+    import: 'POST /v1/tasks/{task}/import',
+    sample: 'POST /v1/tasks/{task}/sample',
+    retire: 'POST /v1/tasks/{task}/retire',
+    export: 'POST /v1/tasks/{task}/export',
+    settings: 'GET /v1/tasks/{task}/settings',
+    changeSettings: 'PATCH /v1/tasks/{task}/settings',
+    guidelines: 'GET /v1/tasks/{task}/guidelines',
+    setGuidelines: 'PUT /v1/tasks/{task}/guidelines',
+    listClasses: 'GET /v1/tasks/{task}/classes',
+    addClass: 'POST /v1/tasks/{task}/classes',
+    renameClass: 'POST /v1/tasks/{task}/classes/{name}/rename',
+    mergeClass: 'POST /v1/tasks/{task}/classes/{name}/merge',
+    log: 'GET /v1/tasks/{task}/log',
+    alerts: 'GET /v1/tasks/{task}/alerts',
+  },
+  Models: {
+    listModels: 'GET /v1/tasks/{task}/models',
+    addModel: 'POST /v1/tasks/{task}/models',
+    saveModel: 'POST /v1/tasks/{task}/models/save',
+    retrain: 'POST /v1/tasks/{task}/retrain',
+    gate: 'POST /v1/tasks/{task}/gate',
+    promote: 'POST /v1/tasks/{task}/promote',
+    rollback: 'POST /v1/tasks/{task}/rollback',
+  },
+  'The workspace': {
+    routine: 'POST /v1/routine',
+    jobs: 'GET /v1/jobs',
+    cancelJob: 'DELETE /v1/jobs/{cancel}',
+    listWebhooks: 'GET /v1/webhooks',
+    addWebhook: 'POST /v1/webhooks',
+    testWebhook: 'POST /v1/webhooks/{id}/test',
+    removeWebhook: 'DELETE /v1/webhooks/{id}',
+    listTokens: 'GET /v1/tokens',
+    addToken: 'POST /v1/tokens',
+    revokeToken: 'DELETE /v1/tokens/{name}',
+  },
+} satisfies Record<string, { [Name in ServedName]?: `${Method} /v1/${string}` }>;
+
+export interface Route {
+  name: ServedName;
+  section: string;
+  method: Method;
+  path: string;
+  inPath: string[];
+  hasBody: boolean;
+}
+
+export const ROUTES: Route[] = Object.entries(SECTIONS).flatMap(([section, routes]) =>
+  Object.entries(routes).map(([name, route]) => {
+    const [method, path] = route.split(' ') as [Method, string];
+    const inPath = [...path.matchAll(/\{(\w+)\}/g)].map(([, field]) => field);
+    return {
+      name: name as ServedName,
+      section,
+      method,
+      path,
+      inPath,
+      hasBody: method !== 'GET' && method !== 'DELETE',
+    };
+  }),
+);

@@ -1,0 +1,146 @@
+import { checkedAddress } from '../../base/address.js';
+import { InputError } from '../../base/errors.js';
+import { ruleMatcher } from '../../classifier/cascade/match-rules.js';
+import { MOST_GUIDELINE_CHARACTERS } from '../../classifier/cascade/prompt.js';
+import { readWholeText } from '../../formats/whole-text.js';
+import { removeConnection, writeConnection } from '../../store/connections.js';
+import type {
+  GuidelinesInput,
+  GuidelinesResult,
+  LlmInput,
+  LlmsResult,
+  RuleInput,
+  RulesResult,
+} from '../configure.js';
+import { storable } from '../import/arrival.js';
+import type { WorkspaceContext } from '../operation.js';
+import { readLog, record } from '../workspace/log.js';
+import { putNamed, removeNamed } from '../workspace/named-settings.js';
+import { changeTask, openTask, resultOn, type Task, Unchanged } from '../workspace/task.js';
+import { llmsOf } from './cascade.js';
+
+const ANTHROPIC = 'https://api.anthropic.com/v1';
+
+export async function setLlm(
+  { task: name, tier, ...given }: LlmInput,
+  context: WorkspaceContext,
+): Promise<LlmsResult> {
+  const url = given.url ?? (given.provider === 'anthropic' ? ANTHROPIC : undefined);
+  if (!url)
+    throw new InputError(
+      'usage',
+      'An OpenAI-compatible LLM needs an address.',
+      'Add --url, as in http://localhost:11434/v1 for Ollama.',
+    );
+  const keyVariable = given.keyVariable ?? (url === ANTHROPIC ? 'ANTHROPIC_API_KEY' : undefined);
+  const settings = {
+    ...given,
+    url: checkedAddress(url).replace(/\/(chat\/completions|messages)?\/?$/, ''),
+    keyVariable,
+  };
+  const notes = [
+    `Doubtful texts, the guidelines and some training texts will be sent to ${new URL(url).host}.`,
+    ...(given.inputPrice + given.outputPrice > 0
+      ? []
+      : ['It has no prices, so only --daily-calls limits it.']),
+  ];
+  return changeTask(await openTask(name, context), async (task) => {
+    await writeConnection(task, `${tier}-llm`, settings);
+    await record(task, 'configured', { did: 'Set', what: 'LLM', name: `${tier}: ${given.model}` });
+    return llmsResult(task, notes);
+  });
+}
+
+export async function removeLlm(
+  { task: name, tier }: Pick<LlmInput, 'task' | 'tier'>,
+  context: WorkspaceContext,
+): Promise<LlmsResult> {
+  return changeTask(await openTask(name, context), async (task) => {
+    if (!(await llmsOf(task)).has(`${tier}-llm`))
+      throw new InputError(
+        'not-found',
+        `The task has no ${tier} LLM.`,
+        '"stilltrue cascade" shows those that it has.',
+      );
+    await removeConnection(task, `${tier}-llm`);
+    await record(task, 'configured', { did: 'Removed', what: 'LLM', name: tier });
+    return llmsResult(task);
+  });
+}
+
+async function llmsResult(task: Task, notes: string[] = []): Promise<LlmsResult> {
+  return {
+    ...resultOn(task, notes),
+    llms: [...(await llmsOf(task))].map(([tier, settings]) => ({ tier, ...settings })),
+  };
+}
+
+export async function setRule(
+  { task: name, ...rule }: RuleInput,
+  context: WorkspaceContext,
+): Promise<RulesResult> {
+  const tests = [rule.below, rule.above, rule.equals].some((test) => test !== undefined);
+  if (tests !== (rule.column !== undefined) || (!tests && rule.pattern === undefined))
+    throw new InputError(
+      'usage',
+      'A rule needs a condition.',
+      'Give --pattern, or --column with --below, --above or --equals.',
+    );
+  if ((rule.class === undefined) === (rule.to === undefined))
+    throw new InputError(
+      'usage',
+      'A rule either answers a text or sends it on.',
+      'Give one of --class and --to.',
+    );
+  const match = ruleMatcher([rule]);
+  if (!tests && match({ text: '' }) && match({ text: '\ufffd' }))
+    throw new InputError(
+      'usage',
+      'That pattern matches every text.',
+      'Make it narrower, and anchor it with ^ and $.',
+    );
+  const task = await openTask(name, context);
+  const own =
+    rule.class === undefined ? rule : { ...rule, class: task.classes.names[task.classes.find(rule.class)] };
+  const notes =
+    rule.to?.endsWith('llm') && (await llmsOf(task)).size === 0
+      ? ['The task has no LLM, so those texts abstain until it has one.']
+      : [];
+  return { ...resultOn(task, notes), rules: await putNamed(task, 'rules', own) };
+}
+
+export async function removeRule(
+  input: { task: string; name: string },
+  context: WorkspaceContext,
+): Promise<RulesResult> {
+  const task = await openTask(input.task, context);
+  return { ...resultOn(task), rules: await removeNamed(task, 'rules', input.name) };
+}
+
+export async function showGuidelines(
+  input: { task: string },
+  context: WorkspaceContext,
+): Promise<GuidelinesResult> {
+  return guidelinesOf(await openTask(input.task, context));
+}
+
+async function guidelinesOf(task: Task): Promise<GuidelinesResult> {
+  const { version = 0, text = null } = (await readLog(task, 'guidelines')).at(-1)?.detail ?? {};
+  return { ...resultOn(task), version, text };
+}
+
+export async function setGuidelines(
+  input: GuidelinesInput,
+  context: WorkspaceContext,
+): Promise<GuidelinesResult> {
+  if ((input.text === undefined) === (input.file === undefined))
+    throw new InputError('usage', 'The guidelines must come from one place.', 'Give a file, or --text.');
+  const given = input.file ? await readWholeText(input.file, MOST_GUIDELINE_CHARACTERS) : (input.text ?? '');
+  const text = storable(given).replace(/\r\n?/g, '\n').trim().normalize();
+  return changeTask(await openTask(input.task, context), async (task) => {
+    const before = await guidelinesOf(task);
+    if (text === (before.text ?? '')) return new Unchanged(before);
+    await record(task, 'guidelines', { version: before.version + 1, text });
+    return guidelinesOf(task);
+  });
+}

@@ -1,0 +1,75 @@
+import { InputError } from '../../base/errors.js';
+import { shownList } from '../../base/shown.js';
+import { type AnswerTable, answerTable } from '../../evaluation/answer-mix.js';
+import { reached } from '../../evaluation/audit-design.js';
+import { NEUTRAL, polesOf, SentimentReader } from '../../evaluation/sentiment.js';
+import { remembered } from '../../store/snapshots.js';
+import type { Cascade } from '../cascade/cascade.js';
+import { standingAnswers } from '../cascade/standing-answers.js';
+import { statusBasis } from '../status/run-status.js';
+import { readAudit } from '../workspace/audits.js';
+import { yardstickOf } from '../workspace/fresh-audit.js';
+import type { Task } from '../workspace/task.js';
+
+const FEWEST_LABELS = 50;
+
+/** What the summaries of a task's items share. */
+export interface ItemReader {
+  task: Task;
+  cascade: Cascade;
+  /** Undefined for no class, which is an abstention. */
+  poleOf(index?: number): number | undefined;
+  audit: number | null;
+  corrected: SentimentReader;
+  uncorrected: SentimentReader;
+}
+
+export const scaleOf = ({ classes, settings }: Task) => classes.scale(settings.order);
+
+export async function openItemReader(task: Task): Promise<ItemReader> {
+  const scale = scaleOf(task);
+  if (!scale || scale.length < 2)
+    throw new InputError(
+      'conflict',
+      `A summary needs classes that run from bad to good, and ${shownList(task.classes.names)} are in no known order.`,
+      'Give it with "stilltrue settings TASK --order worst,…,best".',
+    );
+  const poles = polesOf(scale, task.classes.size);
+  const poleOf = (index?: number) => (index === undefined ? undefined : poles[index]);
+  const size = poles.includes(NEUTRAL) ? 3 : 2;
+  const cascade = await (await task.workspace.desk()).cascadeOf(task.name);
+
+  const { audit, table } = await remembered(
+    task,
+    'answer table',
+    statusBasis(task),
+    async (): Promise<{ audit: number | null; table?: AnswerTable }> => {
+      const batch = await yardstickOf(task);
+      const members = batch ? (await readAudit(task, batch)).rows : [];
+      const rows = reached(members, ({ label }) => label !== undefined).filter(
+        ({ label }) => label !== undefined,
+      );
+      if (!batch || rows.length < FEWEST_LABELS) return { audit: null };
+      const answers = await standingAnswers(
+        cascade,
+        rows.map(({ text }) => text),
+        task.live,
+      );
+      const judged = rows.map(({ label = 0, probability }, at) => ({
+        label: poles[label],
+        answer: poleOf(answers[at].index),
+        weight: 1 / probability,
+      }));
+      return { audit: batch.number, table: answerTable(judged, size) };
+    },
+  );
+  const { seed } = task.stored;
+  return {
+    task,
+    cascade,
+    poleOf,
+    audit,
+    corrected: new SentimentReader(size, seed, table),
+    uncorrected: new SentimentReader(size, seed),
+  };
+}
