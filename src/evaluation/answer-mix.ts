@@ -1,7 +1,7 @@
 import type { Interval } from '../base/estimate.js';
 import { dirichlet } from '../stats/dirichlet.js';
-import { seededRandom } from '../stats/random.js';
-import { quantile, sum } from '../stats/vector.js';
+import { type Random, seededRandom, uniform } from '../stats/random.js';
+import { mean, quantile, softmax, sum } from '../stats/vector.js';
 
 /** For each true class, how an audit's texts of it were answered. The last column is abstaining. */
 export type AnswerTable = number[][];
@@ -12,10 +12,12 @@ export interface Mix {
   draws: number[][];
 }
 
-const DRAWS = 500;
-const ROUNDS = 150;
-// Added to every cell of the table and to every count, so that what was never seen is not impossible.
-const [TABLE_PRIOR, COUNT_PRIOR] = [0.25, 0.5];
+/** From counts of answers, whose last is of abstentions, to the true mix. Its draws pair up from call to call. */
+export type MixReader = (counts: readonly number[], random: Random) => Mix;
+
+const [TABLES, DRAWS_A_TABLE, CANDIDATES] = [150, 4, 3000];
+// Added to every cell of the table and to every share, so that what was never seen is not impossible.
+const [CELL_PRIOR, SHARE_PRIOR] = [0.25, 0.5];
 
 /** Each row is scaled to what its weighted texts are worth as a simple random sample. */
 export function answerTable(
@@ -32,40 +34,62 @@ export function answerTable(
 }
 
 /**
- * The true mix behind counts of answers, whose last is of abstentions. With a table, it is the mix that would
- * likeliest be answered so, and each draw resamples both. Without one the answers are taken as right, and each draw
- * gives all the abstentions to one class. One seed gives the same tables, so two mixes can be compared draw by draw.
+ * Draws tables that the audit may have come from, and for each the mixes that would be answered as the counts are.
+ * Inverting the table would be quicker, but gives shares below 0, or false certainty where they are cut off.
  */
-export function mixBehind(
-  counts: readonly number[],
-  table: AnswerTable | undefined,
-  seed: number,
-  part = 0,
-): Mix {
-  const [ofTable, ofCounts] = [seededRandom(seed), seededRandom(seed + part + 1)];
-  const classes = counts.length - 1;
-  const smoothed = table?.map((row, label) =>
-    row.map((cell, answer) => cell + TABLE_PRIOR + Number(answer === label)),
+export function correctedBy(table: AnswerTable, seed: number): MixReader {
+  const own = seededRandom(seed);
+  const candidates = Array.from({ length: CANDIDATES }, () =>
+    dirichlet(
+      table.map(() => SHARE_PRIOR),
+      own,
+    ),
   );
-  const likely = counts.map((count) => count + COUNT_PRIOR);
-  const draws = Array.from({ length: DRAWS }, () => {
-    const seen = dirichlet(likely, ofCounts);
-    if (smoothed)
-      return likeliest(
-        seen,
-        smoothed.map((row) => dirichlet(row, ofTable)),
-      );
-    const taker = ofCounts(classes);
-    return seen.slice(0, classes).map((share, at) => share + (at === taker ? seen[classes] : 0));
+  const columns = table.length + 1;
+  const logChances = Array.from({ length: TABLES }, () => {
+    const chances = table.map((row, label) =>
+      dirichlet(
+        row.map((cell, answer) => cell + CELL_PRIOR + Number(answer === label)),
+        own,
+      ),
+    );
+    const logs = new Float32Array(CANDIDATES * columns);
+    for (let at = 0; at < CANDIDATES; at++)
+      for (let answer = 0; answer < columns; answer++) {
+        let chance = 1e-12;
+        for (let label = 0; label < table.length; label++)
+          chance += candidates[at][label] * chances[label][answer];
+        logs[at * columns + answer] = Math.log(chance);
+      }
+    return logs;
   });
-  const answered = counts.slice(0, classes);
-  return {
-    shares: smoothed
-      ? likeliest(counts, smoothed.map(normalised))
-      : normalised(sum(answered) > 0 ? answered : likely.slice(0, classes)),
-    draws,
+  const weights = new Float64Array(CANDIDATES);
+  return (counts, random) => {
+    const draws = logChances.flatMap((logs) => {
+      weights.fill(0);
+      for (let at = 0, cell = 0; at < CANDIDATES; at++)
+        for (let answer = 0; answer < columns; answer++) weights[at] += counts[answer] * logs[cell++];
+      softmax(weights);
+      return Array.from({ length: DRAWS_A_TABLE }, () => candidates[pick(weights, uniform(random))]);
+    });
+    return { shares: table.map((_, label) => mean(draws.map((draw) => draw[label]))), draws };
   };
 }
+
+/** Takes the answers as right. Each draw gives all the abstentions to one class, since they may all be its. */
+export const uncorrected: MixReader = (counts, random) => {
+  const classes = counts.length - 1;
+  const likely = counts.map((count, at) => count + (at < classes ? SHARE_PRIOR : 0));
+  const draws = Array.from({ length: TABLES * DRAWS_A_TABLE }, () => {
+    const [seen, taker] = [dirichlet(likely, random), random(classes)];
+    return seen.slice(0, classes).map((share, at) => share + (at === taker ? seen[classes] : 0));
+  });
+  const answered = sum(counts) - counts[classes];
+  return {
+    shares: counts.slice(0, classes).map((count) => (answered > 0 ? count / answered : 1 / classes)),
+    draws,
+  };
+};
 
 /** A figure of a mix, with its 95% interval. */
 export function figureOf(
@@ -80,28 +104,8 @@ export function figureOf(
   };
 }
 
-function normalised(values: readonly number[]): number[] {
-  const total = sum(values);
-  return values.map((value) => value / total);
-}
-
-/** By expectation and maximisation, which keeps every share between 0 and 1 where inverting the table would not. */
-function likeliest(counts: readonly number[], chances: readonly number[][]): number[] {
-  const total = sum(counts);
-  const shares = chances.map(() => 1 / chances.length);
-  const surprise = new Float64Array(counts.length);
-  for (let round = 0; round < ROUNDS && total > 0; round++) {
-    for (let answer = 0; answer < counts.length; answer++) {
-      let expected = 1e-12;
-      for (let label = 0; label < shares.length; label++) expected += shares[label] * chances[label][answer];
-      surprise[answer] = counts[answer] / total / expected;
-    }
-    for (let label = 0; label < shares.length; label++) {
-      let factor = 0;
-      for (let answer = 0; answer < counts.length; answer++)
-        factor += chances[label][answer] * surprise[answer];
-      shares[label] *= factor;
-    }
-  }
-  return shares;
+function pick(weights: Float64Array, point: number): number {
+  let at = 0;
+  for (let left = point - weights[0]; left > 0 && at < weights.length - 1; left -= weights[at]) at++;
+  return at;
 }

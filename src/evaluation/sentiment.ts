@@ -1,7 +1,15 @@
 import { z } from 'zod';
-import { estimate } from '../base/estimate.js';
+import { type Basis, estimate } from '../base/estimate.js';
+import { seededRandom } from '../stats/random.js';
 import { sum } from '../stats/vector.js';
-import { type AnswerTable, figureOf, type Mix, mixBehind } from './answer-mix.js';
+import {
+  type AnswerTable,
+  correctedBy,
+  figureOf,
+  type Mix,
+  type MixReader,
+  uncorrected,
+} from './answer-mix.js';
 
 export const FEWEST_TEXTS = 10;
 // A verdict takes two to one among those who lean either way, and this share of all.
@@ -36,9 +44,12 @@ export function polesOf(scale: readonly number[], classes: number): number[] {
 
 /** Reads answers as a mix of sentiment, corrected by an audit's table if it has one. */
 export class SentimentReader {
+  #reader?: MixReader;
+
   constructor(
     readonly poles: number,
     readonly seed: number,
+    readonly basis: Basis,
     readonly table?: AnswerTable,
   ) {}
 
@@ -48,7 +59,7 @@ export class SentimentReader {
     const mix = this.#mixOf(answers);
     const share = (pole: number) => ({
       ...figureOf(mix, (shares) => shares[pole]),
-      basis: this.table ? ('audit' as const) : ('label-free' as const),
+      basis: this.basis,
     });
     const [positive, negative] = [share(POSITIVE), share(NEGATIVE)];
     const lean = figureOf(mix, (shares) => (shares[POSITIVE] + 1e-9) / (sum(shares.slice(0, 2)) + 2e-9));
@@ -77,6 +88,7 @@ export class SentimentReader {
   #mixOf(answers: Poles, part = 0): Mix {
     const counts = new Array<number>(this.poles + 1).fill(0);
     for (const pole of answers) counts[pole ?? this.poles]++;
-    return mixBehind(counts, this.table, this.seed, part);
+    this.#reader ??= this.table ? correctedBy(this.table, this.seed) : uncorrected;
+    return this.#reader(counts, seededRandom(this.seed + 1 + part));
   }
 }

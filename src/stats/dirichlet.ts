@@ -1,7 +1,5 @@
-import type { Random } from './random.js';
+import { type Random, uniform } from './random.js';
 import { sum } from './vector.js';
-
-const uniform = (random: Random) => (random(2 ** 31) + 0.5) / 2 ** 31;
 
 /** Marsaglia and Tsang (2000). */
 function gamma(shape: number, random: Random): number {

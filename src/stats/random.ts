@@ -12,6 +12,9 @@ export function seededRandom(seed: number): Random {
   return (limit) => uniformInt(generator, 0, limit - 1);
 }
 
+/** Between 0 and 1, and never either. */
+export const uniform = (random: Random) => (random(2 ** 31) + 0.5) / 2 ** 31;
+
 /** 0, 1, 2 and so on. */
 export function indices(count: number): Int32Array {
   return new Int32Array(count).map((_, index) => index);

@@ -12,6 +12,8 @@ import { yardstickOf } from '../workspace/fresh-audit.js';
 import type { Task } from '../workspace/task.js';
 
 const FEWEST_LABELS = 50;
+// No audit labels sentences. Its texts of up to this many characters are the nearest thing.
+const SENTENCE_LIKE = 200;
 
 /** What the summaries of a task's items share. */
 export interface ItemReader {
@@ -20,8 +22,8 @@ export interface ItemReader {
   /** Undefined for no class, which is an abstention. */
   poleOf(index?: number): number | undefined;
   audit: number | null;
-  corrected: SentimentReader;
-  uncorrected: SentimentReader;
+  ofTexts: SentimentReader;
+  ofSentences: SentimentReader;
 }
 
 export const scaleOf = ({ classes, settings }: Task) => classes.scale(settings.order);
@@ -39,11 +41,11 @@ export async function openItemReader(task: Task): Promise<ItemReader> {
   const size = poles.includes(NEUTRAL) ? 3 : 2;
   const cascade = await (await task.workspace.desk()).cascadeOf(task.name);
 
-  const { audit, table } = await remembered(
+  const { audit, table, short } = await remembered(
     task,
     'answer table',
     statusBasis(task),
-    async (): Promise<{ audit: number | null; table?: AnswerTable }> => {
+    async (): Promise<{ audit: number | null; table?: AnswerTable; short?: AnswerTable }> => {
       const batch = await yardstickOf(task);
       const members = batch ? (await readAudit(task, batch)).rows : [];
       const rows = reached(members, ({ label }) => label !== undefined).filter(
@@ -60,7 +62,12 @@ export async function openItemReader(task: Task): Promise<ItemReader> {
         answer: poleOf(answers[at].index),
         weight: 1 / probability,
       }));
-      return { audit: batch.number, table: answerTable(judged, size) };
+      const brief = judged.filter((_, at) => rows[at].text.text.length <= SENTENCE_LIKE);
+      return {
+        audit: batch.number,
+        table: answerTable(judged, size),
+        short: answerTable(brief.length < FEWEST_LABELS ? judged : brief, size),
+      };
     },
   );
   const { seed } = task.stored;
@@ -69,7 +76,7 @@ export async function openItemReader(task: Task): Promise<ItemReader> {
     cascade,
     poleOf,
     audit,
-    corrected: new SentimentReader(size, seed, table),
-    uncorrected: new SentimentReader(size, seed),
+    ofTexts: new SentimentReader(size, seed, table ? 'audit' : 'label-free', table),
+    ofSentences: new SentimentReader(size, seed, 'label-free', short),
   };
 }

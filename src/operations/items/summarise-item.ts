@@ -67,14 +67,14 @@ export async function showItem(
 }
 
 export async function summariseItem(reader: ItemReader, item: string, days?: number) {
-  const { task, cascade, corrected, audit } = reader;
+  const { task, cascade, ofTexts, audit } = reader;
   const since = days && ((await edgeTime(task, { item }, 'max')) ?? 0) - days * DAY;
   const texts = (await sampleOf(task, { item, since }, MOST_READ)).filter(({ text }) => !isEmpty(text));
   const answers = await standingAnswers(cascade, texts, task.live);
   const said = texts.map(
     (from, at): Said => ({ from, text: from.text, pole: reader.poleOf(answers[at].index) }),
   );
-  const whole = corrected.read(polesIn(said));
+  const whole = ofTexts.read(polesIn(said));
   const trend = trendOf(reader, said);
   const { texts: total } = await countTexts(task, { item, since });
   return {
@@ -91,7 +91,7 @@ export async function summariseItem(reader: ItemReader, item: string, days?: num
 
 const polesIn = (said: readonly Said[]) => said.map(({ pole }) => pole);
 
-function trendOf({ task, corrected }: ItemReader, said: readonly Said[]): ItemSummary['trend'] {
+function trendOf({ task, ofTexts }: ItemReader, said: readonly Said[]): ItemSummary['trend'] {
   const inOrder = said.toSorted((a, b) => a.from.time - b.from.time);
   const times = inOrder.map(({ from }) => from.time);
   const days = (times[times.length - 1] - times[0]) / DAY;
@@ -105,16 +105,14 @@ function trendOf({ task, corrected }: ItemReader, said: readonly Said[]): ItemSu
   }
   const middle = times.indexOf(times[times.length >> 1]) || times.lastIndexOf(times[0]) + 1;
   return {
-    direction: corrected.direction(polesIn(inOrder.slice(0, middle)), polesIn(inOrder.slice(middle))),
-    periods: [...periods]
-      .slice(-PERIODS)
-      .map(([period, own]) => ({ period, ...corrected.read(polesIn(own)) })),
+    direction: ofTexts.direction(polesIn(inOrder.slice(0, middle)), polesIn(inOrder.slice(middle))),
+    periods: [...periods].slice(-PERIODS).map(([period, own]) => ({ period, ...ofTexts.read(polesIn(own)) })),
   };
 }
 
 /** Each text has one say on an aspect: its sentences about it, classified together. */
 async function byAspect(
-  { task, cascade, uncorrected, poleOf }: ItemReader,
+  { task, cascade, ofSentences, poleOf }: ItemReader,
   said: readonly Said[],
 ): Promise<ItemSummary['aspects']> {
   const { aspects } = task.settings;
@@ -135,7 +133,7 @@ async function byAspect(
     !abstained.has(from) && (from.stored.role !== 'audit' || from.label !== undefined);
   return mentions.map((own, at) => ({
     name: aspects[at].name,
-    ...uncorrected.read(polesIn(own)),
+    ...ofSentences.read(polesIn(own)),
     quotes: quotesFrom(own.filter(isQuotable), 1),
   }));
 }
