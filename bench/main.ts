@@ -6,16 +6,21 @@ import { alarms, falseAlarms } from './alarms.js';
 import { auditDesign } from './audit-design.js';
 import { audits } from './audits.js';
 import { batches } from './batches.js';
+import { certificates } from './certificates.js';
 import { classifiers } from './classifiers.js';
 import { DataFolder } from './data-folder.js';
+import { fuzz } from './fuzz.js';
 import { gates } from './gates.js';
 import { harm } from './harm.js';
 import { healthyYear } from './healthy-year.js';
 import { labelFree, labelFreeSwung, otherShifts } from './label-free.js';
+import { localLlm } from './local-llm.js';
 import { pairs } from './pairs.js';
 import { replay } from './replay.js';
 import { RESULTS, rememberIn, type Section } from './section.js';
+import { servingSpeed } from './serving.js';
 import { scale, speed } from './speed.js';
+import { summaries } from './summaries.js';
 import { targeted } from './targeted.js';
 import { workspaceSpeed } from './workspace-speed.js';
 
@@ -38,6 +43,11 @@ const SECTIONS: Record<string, Section> = {
   replay,
   'healthy-year': healthyYear,
   'workspace-speed': workspaceSpeed,
+  serving: servingSpeed,
+  certificates,
+  summaries,
+  'local-llm': localLlm,
+  fuzz,
 };
 
 const { values, positionals } = parseArgs({

@@ -109,7 +109,7 @@ it.each(['check', 'train', 'predict', 'evaluate'])('gives an example in the help
   });
 });
 
-it("runs the library manual's examples", async () => {
+it("runs the manual's examples", async () => {
   await Promise.all([
     writeRows(path('old.csv'), old),
     writeRows(path('new.csv'), unlabelled(moved)),
@@ -117,17 +117,21 @@ it("runs the library manual's examples", async () => {
   ]);
   mkdirSync(path('node_modules'));
   symlinkSync(resolve(), path('node_modules/stilltrue'));
-  const printed = [...readFileSync('docs/library.md', 'utf8').matchAll(/```js\n(.*?)```/gs)].map(
-    ([, code]) => {
-      writeFileSync(path('example.mjs'), code);
-      const { stdout, stderr } = shell(`"${process.execPath}" example.mjs`);
-      return stdout + stderr;
-    },
-  );
+  const printed = [
+    ...['library', 'http']
+      .map((page) => readFileSync(`docs/${page}.md`, 'utf8'))
+      .join()
+      .matchAll(/```js\n(.*?)```/gs),
+  ].map(([, code]) => {
+    writeFileSync(path('example.mjs'), code);
+    const { stdout, stderr } = shell(`"${process.execPath}" example.mjs`);
+    return stdout + stderr;
+  });
   expect(printed).toEqual([
     expect.stringMatching(/^changed .* 200$/m),
     expect.stringMatching(/^changed [a-z-]+$/m),
     expect.stringMatching(/^negative /),
+    'model negative\n',
   ]);
 });
 

@@ -4,7 +4,7 @@ import json
 
 import numpy as np
 import statsmodels.api as sm
-from scipy.stats import norm
+from scipy.stats import beta, norm
 from sklearn.metrics import accuracy_score, f1_score
 
 random = np.random.default_rng(2)
@@ -28,5 +28,9 @@ values = {
     "f1": f1_score(labels, predicted, average=None, sample_weight=weights).tolist(),
     "regression": fit.predict([[1, guide_mean]])[0],
     "normalBounds": [[chance, norm.isf(chance)] for chance in (0.4, 0.025, 1e-6)],
+    "binomialTails": [
+        [events, trials, rate, beta.sf(rate, events + 1, trials - events)]
+        for events, trials, rate in [(0, 72, 0.05), (3, 200, 0.05), (12.4, 431.7, 0.05), (30, 400, 0.05), (400, 9000, 0.1)]
+    ],
 }
 print(json.dumps(values))

@@ -68,9 +68,12 @@ describe.each(DATABASES)('the store on %s', (_, empty) => {
     const location = await empty();
     const first = await connect(location);
     await Promise.all([connect(location), connect(location)]);
-    expect((await sql`select number from migrations`.execute(first)).rows).toEqual([{ number: 1 }]);
-    await sql`insert into migrations values (2)`.execute(first);
-    await expect(openDatabase(location)).rejects.toThrow(/format version 2.*Upgrade/);
+    expect((await sql`select number from migrations`.execute(first)).rows).toEqual([
+      { number: 1 },
+      { number: 2 },
+    ]);
+    await sql`insert into migrations values (3)`.execute(first);
+    await expect(openDatabase(location)).rejects.toThrow(/format version 3.*Upgrade/);
   });
 
   it('gives back any text, number and metadata exactly', async () => {

@@ -1,4 +1,4 @@
-import { TINY, type TinyOptions, type TinyTensor } from './tiny-checkpoint.js';
+import { TINY, TINY_HEADS, type TinyOptions, type TinyTensor } from './tiny-checkpoint.js';
 
 type States = number[][];
 
@@ -8,12 +8,13 @@ const add = (a: States, b: States) => a.map((row, token) => row.map((value, i) =
 /** Within 0.001 of the exact GELU. */
 const gelu = (x: number) => 0.5 * x * (1 + Math.tanh(Math.sqrt(2 / Math.PI) * (x + 0.044715 * x ** 3)));
 
-/** The textbook forward pass of a tiny checkpoint, in doubles: every layer's mean token, side by side. */
-export function referenceVector(
-  tensors: Map<string, TinyTensor>,
-  ids: number[],
-  options: TinyOptions,
-): number[] {
+/** Every layer's mean token, side by side. */
+export const referenceVector = (...given: Parameters<typeof forward>) => forward(...given).vector;
+
+export const referenceLogits = (...given: Parameters<typeof forward>) => forward(...given).logits();
+
+/** The textbook forward pass of a tiny checkpoint, in doubles. */
+function forward(tensors: Map<string, TinyTensor>, ids: number[], options: TinyOptions) {
   const { depth, width, heads } = TINY;
   const values = (name: string) => tensors.get(name)?.values ?? new Array<number>(width).fill(0);
   const row = (name: string, index: number, size = width) =>
@@ -65,5 +66,10 @@ export function referenceVector(
     states = norm(add(states, linear(expanded, `${layer}.output.dense`)), `${layer}.output.LayerNorm`);
     for (let i = 0; i < width; i++) vector.push(sum(states.map((state) => state[i])) / ids.length);
   }
-  return vector;
+  function logits(): number[] {
+    const [hidden, output] = TINY_HEADS[options.family ?? 'bert'];
+    const squash = options.family === 'distilbert' ? (x: number) => Math.max(x, 0) : Math.tanh;
+    return linear([linear([states[0]], hidden)[0].map(squash)], output)[0];
+  }
+  return { vector, logits };
 }

@@ -9,6 +9,8 @@ export interface TinyOptions {
   rename?: (name: string) => string;
   sharded?: boolean;
   seed?: number;
+  /** Adds a head that classifies into these. */
+  labels?: string[];
 }
 
 export interface TinyTensor {
@@ -17,6 +19,12 @@ export interface TinyTensor {
 }
 
 export const TINY = { depth: 4, width: 32, heads: 4, feedForwardWidth: 64, positions: 128 };
+
+export const TINY_HEADS = {
+  bert: ['pooler.dense', 'classifier'],
+  roberta: ['classifier.dense', 'classifier.out_proj'],
+  distilbert: ['pre_classifier', 'classifier'],
+};
 
 const CHARACTERS = [...'abcdefghijklmnopqrstuvwxyz0123456789'];
 export const TINY_VOCABULARY = [
@@ -45,7 +53,7 @@ const DISTILBERT_NAMES = {
 export function writeTinyCheckpoint(folder: string, options: TinyOptions = {}): Map<string, TinyTensor> {
   const { family = 'bert', activation = 'gelu', type = 'F32', rename = (name) => name } = options;
   const positions = TINY.positions + (family.endsWith('roberta') ? 2 : 0);
-  const tensors = randomTensors(positions, options.seed ?? 1);
+  const tensors = randomTensors(positions, options);
   const { depth, width, heads, feedForwardWidth } = TINY;
   const sizes =
     family === 'distilbert'
@@ -66,7 +74,15 @@ export function writeTinyCheckpoint(folder: string, options: TinyOptions = {}): 
 
   mkdirSync(folder, { recursive: true });
   const write = (name: string, content: string | Buffer) => writeFileSync(join(folder, name), content);
-  write('config.json', JSON.stringify({ model_type: family, max_position_embeddings: positions, ...sizes }));
+  write(
+    'config.json',
+    JSON.stringify({
+      model_type: family,
+      max_position_embeddings: positions,
+      ...sizes,
+      id2label: options.labels && { ...options.labels },
+    }),
+  );
   write('vocab.txt', `${TINY_VOCABULARY.join('\n')}\n`);
   const fileOf = (index: number) => (options.sharded ? `part-${index % 2}.safetensors` : 'model.safetensors');
   for (const file of new Set([fileOf(0), fileOf(1)])) {
@@ -80,7 +96,10 @@ export function writeTinyCheckpoint(folder: string, options: TinyOptions = {}): 
   return tensors;
 }
 
-function randomTensors(positions: number, seed: number): Map<string, TinyTensor> {
+function randomTensors(
+  positions: number,
+  { seed = 1, family = 'bert', labels }: TinyOptions,
+): Map<string, TinyTensor> {
   const { depth, width, feedForwardWidth } = TINY;
   const tensors = new Map<string, TinyTensor>();
   let state = seed;
@@ -110,6 +129,10 @@ function randomTensors(positions: number, seed: number): Map<string, TinyTensor>
     affine(`${layer}.intermediate.dense`, feedForwardWidth, width);
     affine(`${layer}.output.dense`, width, feedForwardWidth);
     affine(`${layer}.output.LayerNorm`, width);
+  }
+  if (labels) {
+    affine(TINY_HEADS[family][0], width, width);
+    affine(TINY_HEADS[family][1], labels.length, width);
   }
   return tensors;
 }

@@ -41,3 +41,7 @@ export async function labelBatch(workspace, truth, options) {
   const batch = await workspace.sample('t', options);
   return { ...batch, imported: await workspace.import('t', filled(batch.rows, truth), { defer: true }) };
 }
+
+/** A text of the history, so that a model of it is sure of the class. */
+export const clearly = (label) =>
+  history().findLast((row) => row.label === label && row.text.length > 120).text;
