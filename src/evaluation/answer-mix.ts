@@ -1,10 +1,8 @@
 import type { Interval } from '../base/estimate.js';
 import { dirichlet } from '../stats/dirichlet.js';
-import { type Random, seededRandom, uniform } from '../stats/random.js';
+import { pick, type Random, seededRandom } from '../stats/random.js';
 import { mean, quantile, softmax, sum } from '../stats/vector.js';
-
-/** For each true class, how an audit's texts of it were answered. The last column is abstaining. */
-export type AnswerTable = number[][];
+import { type AnswerTable, drawChances } from './answer-table.js';
 
 /** The best guess at each class's share, and draws that show how else it might be. */
 export interface Mix {
@@ -16,48 +14,27 @@ export interface Mix {
 export type MixReader = (counts: readonly number[], random: Random) => Mix;
 
 const [TABLES, DRAWS_A_TABLE, CANDIDATES] = [150, 4, 3000];
-// Added to every cell of the table and to every share, so that what was never seen is not impossible.
-const [CELL_PRIOR, SHARE_PRIOR] = [0.25, 0.5];
-
-/** Each row is scaled to what its weighted texts are worth as a simple random sample. */
-export function answerTable(
-  rows: readonly { label: number; answer?: number; weight: number }[],
-  classes: number,
-): AnswerTable {
-  return Array.from({ length: classes }, (_, label) => {
-    const own = rows.filter((row) => row.label === label);
-    const scale = sum(own.map(({ weight }) => weight)) / sum(own.map(({ weight }) => weight ** 2));
-    const cells = new Array<number>(classes + 1).fill(0);
-    for (const { answer = classes, weight } of own) cells[answer] += weight * scale;
-    return cells;
-  });
-}
+// Added to every share, so that what was never seen is not impossible.
+const SHARE_PRIOR = 0.5;
+// Before its texts are read, an item is taken to be like the traffic, as firmly as this many texts would show.
+const LIKE_TRAFFIC = 2;
 
 /**
- * Draws tables that the audit may have come from, and for each the mixes that would be answered as the counts are.
- * Inverting the table would be quicker, but gives shares below 0, or false certainty where they are cut off.
+ * Draws tables that the item may have, and for each the mixes that would be answered as the counts are. Inverting
+ * a table would be quicker, but gives shares below 0, or false certainty where they are cut off.
  */
-export function correctedBy(table: AnswerTable, seed: number): MixReader {
+export function correctedBy(table: AnswerTable, item: string, seed: number): MixReader {
   const own = seededRandom(seed);
-  const candidates = Array.from({ length: CANDIDATES }, () =>
-    dirichlet(
-      table.map(() => SHARE_PRIOR),
-      own,
-    ),
-  );
-  const columns = table.length + 1;
+  const prior = table.shares.map((share) => SHARE_PRIOR + LIKE_TRAFFIC * share);
+  const candidates = Array.from({ length: CANDIDATES }, () => dirichlet(prior, own));
+  const columns = prior.length + 1;
   const logChances = Array.from({ length: TABLES }, () => {
-    const chances = table.map((row, label) =>
-      dirichlet(
-        row.map((cell, answer) => cell + CELL_PRIOR + Number(answer === label)),
-        own,
-      ),
-    );
+    const chances = drawChances(table, item, own);
     const logs = new Float32Array(CANDIDATES * columns);
     for (let at = 0; at < CANDIDATES; at++)
       for (let answer = 0; answer < columns; answer++) {
         let chance = 1e-12;
-        for (let label = 0; label < table.length; label++)
+        for (let label = 0; label < prior.length; label++)
           chance += candidates[at][label] * chances[label][answer];
         logs[at * columns + answer] = Math.log(chance);
       }
@@ -70,9 +47,9 @@ export function correctedBy(table: AnswerTable, seed: number): MixReader {
       for (let at = 0, cell = 0; at < CANDIDATES; at++)
         for (let answer = 0; answer < columns; answer++) weights[at] += counts[answer] * logs[cell++];
       softmax(weights);
-      return Array.from({ length: DRAWS_A_TABLE }, () => candidates[pick(weights, uniform(random))]);
+      return Array.from({ length: DRAWS_A_TABLE }, () => candidates[pick(weights, random)]);
     });
-    return { shares: table.map((_, label) => mean(draws.map((draw) => draw[label]))), draws };
+    return { shares: prior.map((_, label) => mean(draws.map((draw) => draw[label]))), draws };
   };
 }
 
@@ -102,10 +79,4 @@ export function figureOf(
     low: Math.min(value, quantile(values, 0.025)),
     high: Math.max(value, quantile(values, 0.975)),
   };
-}
-
-function pick(weights: Float64Array, point: number): number {
-  let at = 0;
-  for (let left = point - weights[0]; left > 0 && at < weights.length - 1; left -= weights[at]) at++;
-  return at;
 }

@@ -1,6 +1,6 @@
 import { expect, it } from 'vitest';
 import { uniform } from '../../test/support/synthetic.js';
-import { answerTable } from './answer-mix.js';
+import { answerTable } from './answer-table.js';
 import { polesOf, SentimentReader } from './sentiment.js';
 
 // For negative, positive and neutral texts: the chance of each answer, and then of abstaining.
@@ -26,8 +26,9 @@ it('covers the true mix about 95 times in 100, and seldom sees a trend where the
       label,
       answer: answerTo(label),
       weight: 1,
+      item: `item ${pick([0.25, 0.25, 0.25, 0.25])}`,
     }));
-    const reader = new SentimentReader(3, seed, 'audit', answerTable(audit, 3));
+    const reader = new SentimentReader(3, seed, 'audit', { table: answerTable(audit, 3), item: 'new' });
     for (const [texts, shares] of [
       [500, [0.3, 0.6, 0.1]],
       [40, [0.02, 0.95, 0.03]],

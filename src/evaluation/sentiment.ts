@@ -2,14 +2,8 @@ import { z } from 'zod';
 import { type Basis, estimate } from '../base/estimate.js';
 import { seededRandom } from '../stats/random.js';
 import { sum } from '../stats/vector.js';
-import {
-  type AnswerTable,
-  correctedBy,
-  figureOf,
-  type Mix,
-  type MixReader,
-  uncorrected,
-} from './answer-mix.js';
+import { correctedBy, figureOf, type Mix, type MixReader, uncorrected } from './answer-mix.js';
+import type { AnswerTable } from './answer-table.js';
 
 export const FEWEST_TEXTS = 10;
 // A verdict takes two to one among those who lean either way, and this share of all.
@@ -42,7 +36,7 @@ export function polesOf(scale: readonly number[], classes: number): number[] {
   });
 }
 
-/** Reads answers as a mix of sentiment, corrected by an audit's table if it has one. */
+/** Reads one item's answers as a mix of sentiment, corrected by an audit's table if it has one. */
 export class SentimentReader {
   #reader?: MixReader;
 
@@ -50,7 +44,7 @@ export class SentimentReader {
     readonly poles: number,
     readonly seed: number,
     readonly basis: Basis,
-    readonly table?: AnswerTable,
+    readonly audited?: { table: AnswerTable; item: string },
   ) {}
 
   read(answers: Poles): Sentiment {
@@ -88,7 +82,9 @@ export class SentimentReader {
   #mixOf(answers: Poles, part = 0): Mix {
     const counts = new Array<number>(this.poles + 1).fill(0);
     for (const pole of answers) counts[pole ?? this.poles]++;
-    this.#reader ??= this.table ? correctedBy(this.table, this.seed) : uncorrected;
+    this.#reader ??= this.audited
+      ? correctedBy(this.audited.table, this.audited.item, this.seed)
+      : uncorrected;
     return this.#reader(counts, seededRandom(this.seed + 1 + part));
   }
 }

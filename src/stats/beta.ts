@@ -1,5 +1,5 @@
 /** By Stirling's series, after shifting the argument up to where that is good to about 1e-13. */
-function logGamma(x: number): number {
+export function logGamma(x: number): number {
   if (x < 15) return logGamma(x + 1) - Math.log(x);
   const series = 1 / (12 * x) - 1 / (360 * x ** 3) + 1 / (1260 * x ** 5) - 1 / (1680 * x ** 7);
   return (x - 0.5) * Math.log(x) - x + Math.log(2 * Math.PI) / 2 + series;

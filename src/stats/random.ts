@@ -30,3 +30,11 @@ export function shuffle(items: Int32Array, random: Random, count = items.length)
   }
   return items;
 }
+
+/** An index, by chances that add up to 1. */
+export function pick(chances: ArrayLike<number>, random: Random): number {
+  let at = 0;
+  for (let left = uniform(random) - chances[0]; left > 0 && at < chances.length - 1; left -= chances[at])
+    at++;
+  return at;
+}

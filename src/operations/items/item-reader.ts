@@ -1,6 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { shownList } from '../../base/shown.js';
-import { type AnswerTable, answerTable } from '../../evaluation/answer-mix.js';
+import { type AnswerTable, answerTable } from '../../evaluation/answer-table.js';
 import { reached } from '../../evaluation/audit-design.js';
 import { NEUTRAL, polesOf, SentimentReader } from '../../evaluation/sentiment.js';
 import { remembered } from '../../store/snapshots.js';
@@ -22,8 +22,8 @@ export interface ItemReader {
   /** Undefined for no class, which is an abstention. */
   poleOf(index?: number): number | undefined;
   audit: number | null;
-  ofTexts: SentimentReader;
-  ofSentences: SentimentReader;
+  ofTexts(item: string): SentimentReader;
+  ofSentences(item: string): SentimentReader;
 }
 
 export const scaleOf = ({ classes, settings }: Task) => classes.scale(settings.order);
@@ -57,7 +57,8 @@ export async function openItemReader(task: Task): Promise<ItemReader> {
         rows.map(({ text }) => text),
         task.live,
       );
-      const judged = rows.map(({ label = 0, probability }, at) => ({
+      const judged = rows.map(({ label = 0, probability, text }, at) => ({
+        item: text.stored.item,
         label: poles[label],
         answer: poleOf(answers[at].index),
         weight: 1 / probability,
@@ -76,7 +77,8 @@ export async function openItemReader(task: Task): Promise<ItemReader> {
     cascade,
     poleOf,
     audit,
-    ofTexts: new SentimentReader(size, seed, table ? 'audit' : 'label-free', table),
-    ofSentences: new SentimentReader(size, seed, 'label-free', short),
+    ofTexts: (item) =>
+      new SentimentReader(size, seed, table ? 'audit' : 'label-free', table && { table, item }),
+    ofSentences: (item) => new SentimentReader(size, seed, 'label-free', short && { table: short, item }),
   };
 }

@@ -1,7 +1,7 @@
 import { Calendar, DAY } from '../../base/calendar.js';
 import { count, excerpt, percent } from '../../base/words.js';
 import { route } from '../../classifier/cascade/route.js';
-import { FEWEST_TEXTS, type Sentiment } from '../../evaluation/sentiment.js';
+import { FEWEST_TEXTS, type Sentiment, type SentimentReader } from '../../evaluation/sentiment.js';
 import { addToDay } from '../../store/days.js';
 import { countTexts, edgeTime } from '../../store/texts.js';
 import { aspectMatcher, sentencesOf } from '../../text/aspects.js';
@@ -11,7 +11,7 @@ import { standingAnswers } from '../cascade/standing-answers.js';
 import type { ItemSummary } from '../items.js';
 import type { WorkspaceContext } from '../operation.js';
 import { labelOf } from '../workspace/audits.js';
-import { openTask, resultOn } from '../workspace/task.js';
+import { openTask, resultOn, type Task } from '../workspace/task.js';
 import { sampleOf, type Text } from '../workspace/texts.js';
 import { type ItemReader, openItemReader } from './item-reader.js';
 import { findItem } from './list-items.js';
@@ -62,12 +62,13 @@ export async function showItem(
     ),
     ...summary,
     quotes: quotesFrom(said.filter(isQuotable), 2),
-    aspects: isLogged ? [] : await byAspect(reader, said),
+    aspects: isLogged ? [] : await byAspect(reader, reader.ofSentences(item), said),
   };
 }
 
 export async function summariseItem(reader: ItemReader, item: string, days?: number) {
-  const { task, cascade, ofTexts, audit } = reader;
+  const { task, cascade, audit } = reader;
+  const ofTexts = reader.ofTexts(item);
   const since = days && ((await edgeTime(task, { item }, 'max')) ?? 0) - days * DAY;
   const texts = (await sampleOf(task, { item, since }, MOST_READ)).filter(({ text }) => !isEmpty(text));
   const answers = await standingAnswers(cascade, texts, task.live);
@@ -75,7 +76,7 @@ export async function summariseItem(reader: ItemReader, item: string, days?: num
     (from, at): Said => ({ from, text: from.text, pole: reader.poleOf(answers[at].index) }),
   );
   const whole = ofTexts.read(polesIn(said));
-  const trend = trendOf(reader, said);
+  const trend = trendOf(task, ofTexts, said);
   const { texts: total } = await countTexts(task, { item, since });
   return {
     item,
@@ -91,7 +92,7 @@ export async function summariseItem(reader: ItemReader, item: string, days?: num
 
 const polesIn = (said: readonly Said[]) => said.map(({ pole }) => pole);
 
-function trendOf({ task, ofTexts }: ItemReader, said: readonly Said[]): ItemSummary['trend'] {
+function trendOf(task: Task, ofTexts: SentimentReader, said: readonly Said[]): ItemSummary['trend'] {
   const inOrder = said.toSorted((a, b) => a.from.time - b.from.time);
   const times = inOrder.map(({ from }) => from.time);
   const days = (times[times.length - 1] - times[0]) / DAY;
@@ -112,7 +113,8 @@ function trendOf({ task, ofTexts }: ItemReader, said: readonly Said[]): ItemSumm
 
 /** Each text has one say on an aspect: its sentences about it, classified together. */
 async function byAspect(
-  { task, cascade, ofSentences, poleOf }: ItemReader,
+  { task, cascade, poleOf }: ItemReader,
+  ofSentences: SentimentReader,
   said: readonly Said[],
 ): Promise<ItemSummary['aspects']> {
   const { aspects } = task.settings;
@@ -158,7 +160,7 @@ function inWords({ verdict, mix, texts }: Sentiment, direction: ItemSummary['tre
     positive: 'Readers like it',
     negative: 'Readers dislike it',
     mixed: 'Opinion is mixed',
-    'too-few': 'Too few to say',
+    'too-few': 'Too few sure answers to say',
   }[verdict];
   const lately = {
     rising: ' Newer texts are kinder.',
