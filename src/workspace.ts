@@ -1,6 +1,7 @@
 import type { z } from 'zod';
 import { InputError } from './base/errors.js';
 import { shown } from './base/shown.js';
+import { list } from './base/words.js';
 import type { Model } from './classifier/model.js';
 import type { RowInput } from './formats/open-rows.js';
 import {
@@ -57,6 +58,7 @@ export async function openWorkspace(location?: string, options: WorkspaceOptions
 /** The workspace commands. Each resolves with what the command's `--json` prints. */
 export class Workspace {
   readonly #context: { workspace: OpenWorkspace } & Context;
+  #closing?: Promise<void>;
 
   /** @internal */
   constructor(context: WorkspaceContext) {
@@ -169,19 +171,26 @@ export class Workspace {
     if (Object.hasOwn(SERVED, name))
       return this.#run(servedOperation(name), input as Record<string, unknown>) as Promise<OutputOf<Name>>;
     return Promise.reject(
-      new InputError('usage', `There is no operation ${shown(name)}.`, 'See docs/http.md for their names.'),
+      new InputError(
+        'usage',
+        `There is no operation ${shown(name)}.`,
+        `They are ${list(Object.keys(SERVED), 100)}.`,
+      ),
     );
   }
 
   /** Frees the database and the encoders. */
   close(): Promise<void> {
-    return this.#context.workspace.close();
+    const { workspace } = this.#context;
+    this.#closing ??= workspace.storeServed().finally(() => workspace.close());
+    return this.#closing;
   }
 
   async #run<Input extends z.ZodObject, Output extends z.ZodType>(
     operation: Operation<Input, Output, WorkspaceContext>,
     { onProgress = this.#context.onProgress, ...input }: Record<string, unknown> & Context = {},
   ): Promise<z.output<Output>> {
+    if (this.#closing) throw new InputError('usage', 'The workspace has been closed.', 'Open it again.');
     return operation.run(parseInput(operation.input, input), { ...this.#context, onProgress });
   }
 }

@@ -133,6 +133,7 @@ describe.each(DATABASES)('on %s', (_, empty) => {
       ['was happy', 'was not happy'],
       ['was happy', "wasn't happy"],
       ['happy', 'unhappy'],
+      ['happy', 'far from happy'],
       ['3 days', '30 days'],
       ['second', 'third'],
     ])
@@ -248,6 +249,12 @@ it('lets rules answer a template and route a text on', async () => {
   ]);
   await use(await fakeLlm(() => 'negative'));
   expect(await spoken(0.4)).toMatchObject({ answer: 'negative', tier: 'cheap-llm' });
+  await set('spanish', { column: 'language', equals: 'ES', class: 'positive' });
+  expect(await ask('hola', 0.9, { language: 'es', time: '2026-12-30', id: null })).toMatchObject({
+    source: 'spanish',
+  });
+  await ask('mine', 0.9, { id: 'a' });
+  await expect(ask('not mine', 0.9, { id: 'a' })).rejects.toThrow(/other words/);
   await expect(set('bad', { pattern: '(', class: 'other' })).rejects.toThrow(/not a pattern/);
   await expect(set('all', { pattern: 'spam|', class: 'other' })).rejects.toThrow(/every text/);
   await expect(workspace.classify('t', ['No prediction'])).rejects.toThrow(/known only by its predictions/);

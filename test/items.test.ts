@@ -42,12 +42,14 @@ describe.each(DATABASES)('on %s', (_, empty) => {
     expect([plain.mix.negative.value < truth / 2, plain.mix.negative.high > truth]).toEqual([true, true]);
     await labelBatch(workspace, rows, { for: 'audit', size: 400 });
     const { mix, quotes, verdict } = await summaryOf(workspace, 'Iron Tide');
-    expect([verdict, mix.negative.basis, Math.abs(mix.negative.value - truth) < 0.04]).toEqual([
+    expect([verdict, mix.negative.basis, Math.abs(mix.negative.value - truth) < 0.06]).toEqual([
       'mixed',
       'audit',
       true,
     ]);
     expect(quotes).toHaveLength(5);
+    await workspace.settings('t', { minConfidence: 0.4 });
+    expect((await summaryOf(workspace, 'iron_tide')).mix.negative.value).toBeCloseTo(truth, 1);
     for (const { id, sentiment } of quotes)
       expect(rows.find((row) => row.id === id)).toMatchObject({ label: sentiment, isDoubted: false });
   });

@@ -40,7 +40,7 @@ async function connected(transport, mode) {
   return { tools, names: tools.map(({ name }) => name), call };
 }
 
-async function useEveryTool({ call }) {
+async function useEveryTool({ call }, isAdmin = true) {
   const task = 't';
   expect((await call('list_tasks')).tasks).toMatchObject([{ task, live: 1 }]);
   expect((await call('classify', { task, texts: [clearly('positive'), ''] })).answers).toMatchObject([
@@ -56,7 +56,7 @@ async function useEveryTool({ call }) {
     (await call('record_feedback', { task, item, opinion: 'disagree' })).disagreement.feedback.disagreed,
   ).toBe(1);
   expect(await call('status', { task })).toMatchObject({ verdict: 'changed', current: { rows: 400 } });
-  expect((await call('explain_drift', { task })).drift.terms.length).toBeGreaterThan(0);
+  expect((await call('explain_drift', { task })).drift.terms[0].examples.length > 0).toBe(isAdmin);
   expect(await call('status', { task: 'u' })).toMatch(/Its tasks are "t"/);
 }
 
@@ -83,7 +83,7 @@ describe.each(['legacy', 'auto'])('with %s negotiation', (mode) => {
       mode,
     );
     expect(client.names).toEqual(READING);
-    await useEveryTool(client);
+    await useEveryTool(client, false);
     await expect(connected(overHttp(url), mode)).rejects.toThrow();
   });
 });
@@ -101,5 +101,6 @@ it('checks files over stdio, and makes no workspace for that', async () => {
   expect(await call('check_files', { old: '-', new: path('none.csv'), encoder: 'none' })).toMatch(
     /standard input|none\.csv/,
   );
+  expect(await call('list_tasks')).toMatch(/no workspace at/);
   expect(existsSync(path('.stilltrue'))).toBe(false);
 });

@@ -4,21 +4,26 @@ interface Waiting<Item, Result> {
   reject(error: unknown): void;
 }
 
-/** Joins the calls that come while earlier ones are being worked on. No call waits for company. */
+// Every batch has a fixed cost, so while calls overlap it pays to let more of them gather.
+const GATHER_MS = 2;
+
+/** Joins the calls that come while earlier ones are being worked on. A lone caller never waits for company. */
 export class Batcher<Item, Result> {
   readonly #queue: Waiting<Item, Result>[] = [];
   #running = 0;
   #isDue = false;
+  #crowdedAt = Number.NEGATIVE_INFINITY;
 
   constructor(
     /** Gives one result an item, in order. */
     readonly work: (items: Item[]) => Promise<Result[]>,
-    readonly limits: { atOnce: number; items: number },
+    readonly limits: { atOnce: number; items: number; gathers?: boolean },
   ) {}
 
   add(items: readonly Item[]): Promise<Result[]> {
     return new Promise((resolve, reject) => {
-      this.#queue.push({ items, resolve, reject });
+      if (this.#queue.push({ items, resolve, reject }) + this.#running > 1)
+        this.#crowdedAt = performance.now();
       this.#startSoon();
     });
   }
@@ -27,11 +32,14 @@ export class Batcher<Item, Result> {
   #startSoon(): void {
     if (this.#isDue || this.#running === this.limits.atOnce || this.#queue.length === 0) return;
     this.#isDue = true;
-    setImmediate(() => {
+    const start = () => {
       this.#isDue = false;
       this.#run();
       this.#startSoon();
-    });
+    };
+    if (this.limits.gathers && performance.now() - this.#crowdedAt < 5 * GATHER_MS)
+      setTimeout(start, GATHER_MS);
+    else setImmediate(start);
   }
 
   async #run(): Promise<void> {

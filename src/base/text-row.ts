@@ -26,8 +26,9 @@ export interface TextRow {
   time?: number;
   language?: string;
   logged?: LoggedPrediction;
-  /** Only in a workspace. In a file it is one of the other columns. */
+  /** These two only in a workspace. In a file they are among the other columns. */
   rating?: number | null;
+  item?: string | null;
   /** Every other column. */
   metadata: Record<string, unknown>;
 }

@@ -14,7 +14,8 @@ const USUAL_NAMES = {
   scores: 'probabilities probs',
 };
 
-/** The usual names of a column of star ratings. */
+// The usual names of two columns that only a workspace sets apart.
+export const ITEM_NAMES = ['item', 'itemid', 'product', 'productid', 'asin'];
 export const RATING_NAMES = ['rating', 'stars', 'starrating', 'overall'];
 
 export type Role = keyof typeof USUAL_NAMES;

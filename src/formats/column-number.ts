@@ -1,12 +1,14 @@
-import { nameKey, RATING_NAMES } from './column-names.js';
+import { ITEM_NAMES, nameKey, RATING_NAMES, usualRole } from './column-names.js';
 
 const DECIMAL = /^([+-]?(?:\d+[.,]?\d*|[.,]\d+)(?:e[+-]?\d+)?)\s*(%?)$/i;
 const THOUSANDS = /^\s*[+-]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?\s*$/;
 
-/** A record's other columns. A workspace keeps the rating apart from them. */
+/** A record's other columns. A workspace keeps a few apart from the rest. */
 export interface OtherColumns {
   metadata?: Record<string, unknown> | null;
   rating?: number | null;
+  item?: string | null;
+  language?: string | null;
 }
 
 /** `0.5`, `0,5`, `5e-1` and `50%`. */
@@ -16,12 +18,13 @@ export function decimal(text: string): number | undefined {
 }
 
 /** A column's value, however the column's name is spelt. */
-export function cellOf({ metadata, rating }: OtherColumns, column: string): unknown {
+export function cellOf({ metadata, rating, item, language }: OtherColumns, column: string): unknown {
   if (metadata && Object.hasOwn(metadata, column)) return metadata[column];
   const key = nameKey(column);
   const name = Object.keys(metadata ?? {}).find((own) => nameKey(own) === key);
   if (name !== undefined) return metadata?.[name];
-  return RATING_NAMES.includes(key) ? rating : undefined;
+  if (RATING_NAMES.includes(key)) return rating;
+  return ITEM_NAMES.includes(key) ? item : usualRole(column) === 'language' ? language : undefined;
 }
 
 /** Undefined where the column is absent or holds no number. */

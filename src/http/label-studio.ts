@@ -72,7 +72,7 @@ export async function readProject(xml: string, classes: readonly string[]): Prom
 
 export function textIn({ dataKey }: Project, data: Record<string, unknown>): string {
   const text = data[dataKey];
-  if (typeof text === 'string') return text;
+  if (Object.hasOwn(data, dataKey)) return typeof text === 'string' ? text : '';
   throw new InputError(
     'bad-value',
     `A task has no text under ${shown(dataKey)}.`,

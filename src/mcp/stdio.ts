@@ -10,7 +10,7 @@ export async function mcpOverStdio(
   { workspace, allowChanges }: { workspace?: string; allowChanges?: boolean },
   stopped: Promise<unknown>,
 ): Promise<void> {
-  const service = new Service({ workspace, namesWorkspace: true });
+  const service = new Service({ workspace, namesWorkspace: true, mustExist: true });
   service.on('failed', (tool, error) =>
     console.error(`${tool} failed. Please report this:\n${traceOf(error)}`),
   );

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { shown } from '../base/shown.js';
 import { ABSTAIN_REASONS, TIERS } from '../base/tiers.js';
 import * as field from './fields.js';
 import { corpusOptions } from './import.js';
@@ -11,25 +12,33 @@ const text = z.string().max(LONGEST_TEXT);
 const key = z.union([z.string().max(500), z.int()]);
 const share = z.number().min(0).max(1);
 
-const givenText = z.strictObject({
-  text,
-  id: key.optional().describe('Yours, by which labels can come later. Sending it again adds no traffic.'),
-  time: z.iso.datetime({ offset: true }).optional().describe('By default, now.'),
-  language: z.string().max(100).optional(),
-  item: key.optional().describe('What the text is about.'),
-  rating: z.number().optional(),
-  metadata: z
-    .record(z.string(), z.unknown())
-    .optional()
-    .describe('Any other columns, for rules, features and strata.'),
-  prediction: z
-    .string()
-    .max(1000)
-    .optional()
-    .describe("Your model's, where the live model is known by its predictions."),
-  confidence: share.optional(),
-  scores: z.record(z.string(), share).optional(),
-});
+const givenText = z.strictObject(
+  {
+    text,
+    id: key.nullish().describe('Yours, by which labels can come later. Sending it again adds no traffic.'),
+    time: z.string().max(100).nullish().describe('ISO 8601, in UTC unless it has a zone. By default, now.'),
+    language: z.string().max(100).nullish(),
+    item: key.nullish().describe('What the text is about.'),
+    rating: z.number().nullish(),
+    metadata: z
+      .record(z.string(), z.unknown())
+      .nullish()
+      .describe('Any other columns, for rules, features and strata.'),
+    prediction: z
+      .string()
+      .max(1000)
+      .nullish()
+      .describe("Your model's, where the live model is known by its predictions."),
+    confidence: share.nullish(),
+    scores: z.record(z.string(), share).nullish(),
+  },
+  {
+    error: (issue) =>
+      issue.code === 'unrecognized_keys'
+        ? `Other columns, such as ${shown(issue.keys[0])}, go inside "metadata"`
+        : undefined,
+  },
+);
 export type GivenText = z.output<typeof givenText>;
 
 /** What is recorded of every answer. */

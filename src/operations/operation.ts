@@ -27,6 +27,8 @@ export interface Operation<
   access: Given extends WorkspaceContext ? 'read' | 'write' : 'files';
   /** Who may call it on a server, beside an admin. */
   roles?: readonly CallerRole[];
+  /** The result as those roles may see it. */
+  redact?(result: z.output<Output>): z.output<Output>;
   /** Whether it makes a server call an address or gives out a secret, whatever its input. */
   needsToken?: boolean;
   /** An `instant` one never computes or waits for a lock on its thread. A `long` one may take minutes. */

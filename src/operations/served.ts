@@ -45,7 +45,7 @@ import { retrainOperation } from './retrain.js';
 import { routineOperation } from './routine.js';
 import { sampleOperation } from './sample.js';
 import { settingsOperation } from './settings.js';
-import { taskStatus } from './status/status-result.js';
+import { type TaskStatus, taskStatus } from './status/status-result.js';
 import { statusOperation } from './status.js';
 import { tasksOperation } from './tasks.js';
 import { addTokenOperation, listTokensOperation, revokeTokenOperation } from './tokens.js';
@@ -65,6 +65,12 @@ function paged<In extends z.ZodRawShape, Out extends z.ZodRawShape, Config exten
       return { ...result, [list]: entries, nextCursor };
     },
   };
+}
+
+/** They are other people's texts, with their ids. */
+function withoutExamples({ drift, ...status }: TaskStatus): TaskStatus {
+  const bare = <Found>(found: Found) => ({ ...found, examples: [] });
+  return { ...status, drift: { ...drift, terms: drift.terms.map(bare), clusters: drift.clusters.map(bare) } };
 }
 
 /** What a server offers, over HTTP and MCP. A command that both reads and writes is split in two. */
@@ -92,6 +98,7 @@ export const SERVED = {
     ...statusOperation,
     input: statusOperation.input.extend({ task: field.task }),
     output: taskStatus,
+    redact: withoutExamples,
   },
   sample: sampleOperation,
   retire: retireOperation,

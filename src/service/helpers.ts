@@ -39,7 +39,7 @@ class Helper {
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
-    if (isLowly && this.#child.pid) setPriority(this.#child.pid, constants.priority.PRIORITY_LOW);
+    if (isLowly && this.#child.pid) setPriority(this.#child.pid, constants.priority.PRIORITY_BELOW_NORMAL);
     this.#child.on('message', (report: Report) => this.#hear(report));
     this.#child.on('error', () => this.#end('The helper process could not be reached.'));
     this.#child.on('exit', (code, signal) => this.#end(`The helper process ended (${signal ?? code}).`));

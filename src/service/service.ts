@@ -3,7 +3,7 @@ import type { OnProgress } from '../base/progress.js';
 import type { CheckResult } from '../drift/check-result.js';
 import type { CheckInput } from '../operations/check/check-input.js';
 import type { ClassifyInput, ClassifyResult } from '../operations/classify.js';
-import { type OutputOf, type ServedName, servedOperation } from '../operations/served.js';
+import { type OutputOf, SERVED, type ServedName, servedOperation } from '../operations/served.js';
 import { OpenWorkspace } from '../operations/workspace/open-workspace.js';
 import { type Caller, checkReach, checkRole } from './access.js';
 import { type HelperSettings, Helpers, overloaded } from './helpers.js';
@@ -24,18 +24,19 @@ export class Service extends EventEmitter<Events> {
   #storing?: NodeJS.Timeout;
   #textsWaiting = 0;
 
-  constructor(readonly settings: HelperSettings) {
+  constructor(readonly settings: HelperSettings & { mustExist?: boolean }) {
     super();
     this.#helpers = new Helpers(settings);
   }
 
   workspace(): Promise<OpenWorkspace> {
-    this.#opening ??= OpenWorkspace.open(this.settings.workspace, { onThread: true }).catch(
-      (error: unknown) => {
-        this.#opening = undefined;
-        throw error;
-      },
-    );
+    this.#opening ??= OpenWorkspace.open(this.settings.workspace, {
+      onThread: true,
+      mustExist: this.settings.mustExist,
+    }).catch((error: unknown) => {
+      this.#opening = undefined;
+      throw error;
+    });
     return this.#opening;
   }
 
@@ -48,14 +49,14 @@ export class Service extends EventEmitter<Events> {
   ): Promise<OutputOf<Name>> {
     checkRole(name, caller);
     await checkReach(name, input, caller);
-    const { pace = 'quick', run } = servedOperation(name);
-    const result =
-      name === 'classify'
-        ? this.#classify(input as ClassifyInput)
-        : pace === 'instant'
-          ? run(input, { workspace: await this.workspace() })
-          : this.#helpers.call(pace, name, input, onProgress);
-    return result as Promise<OutputOf<Name>>;
+    const workspace = await this.workspace();
+    const { pace = 'quick', run, redact } = servedOperation(name);
+    if (name === 'classify')
+      return (await this.#classify(input as ClassifyInput, workspace)) as OutputOf<Name>;
+    const result = await (pace === 'instant'
+      ? run(input, { workspace })
+      : this.#helpers.call(pace, name, input, onProgress));
+    return (redact && caller.role !== 'admin' ? redact(result as never) : result) as OutputOf<Name>;
   }
 
   check(input: CheckInput, onProgress?: OnProgress): Promise<CheckResult> {
@@ -81,14 +82,12 @@ export class Service extends EventEmitter<Events> {
     await opening?.then((workspace) => workspace.close());
   }
 
-  async #classify(input: ClassifyInput): Promise<ClassifyResult> {
+  async #classify(input: ClassifyInput, workspace: OpenWorkspace): Promise<ClassifyResult> {
     const { length } = input.texts;
     if (this.#textsWaiting + length > MOST_TEXTS_WAITING) throw overloaded('texts');
     this.#textsWaiting += length;
     try {
-      const result = (await servedOperation('classify').run(input, {
-        workspace: await this.workspace(),
-      })) as ClassifyResult;
+      const result = await SERVED.classify.run(input, { workspace });
       if (input.record) this.storeSoon();
       this.emit('answered', result);
       return result;

@@ -5,17 +5,15 @@ import type { Scope } from './schema.js';
 
 type Served = Row<'answers'>;
 
-/** Each text's latest answer, from one version if it is given. */
+/** Each text's latest answer. */
 export async function latestAnswers(
   { db, task }: Scope,
   texts: readonly number[],
-  version?: number,
 ): Promise<Map<number, Served>> {
   const found = await forAll(texts, (some) =>
     db.selectFrom('answers').selectAll().where('task', '=', task).where('text', 'in', some),
   );
-  const wanted = found.filter((answer) => version === undefined || answer.version === version);
-  return new Map(wanted.sort((a, b) => a.time - b.time).map((answer) => [answer.text, answer]));
+  return new Map(found.sort((a, b) => a.time - b.time).map((answer) => [answer.text, answer]));
 }
 
 /** Newest first, from just before a place in that order. */

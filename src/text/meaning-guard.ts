@@ -7,8 +7,8 @@ const wordsIn = (list: string) => new Set(list.split(/\s+/));
 const NEGATORS =
   wordsIn(`no not never none nothing nobody nowhere neither nor without hardly barely scarcely rarely seldom
   cannot cant dont doesnt didnt isnt wasnt arent werent wont wouldnt couldnt shouldnt hasnt havent hadnt aint neednt mustnt
-  nope nah lack lacks lacking lacked fail fails failed unless except nt
-  ni nunca jamas nada nadie ningun ninguna ninguno tampoco sin apenas nao n nem ninguem nenhum nenhuma sem jamais
+  nope nah lack lacks lacking lacked fail fails failed unless except nt far anything but less least few little too almost instead wish supposed supposedly hoped doubt if
+  lejos longe loin menos moins weniger meno pero mas mais aber ma ni nunca jamas nada nadie ningun ninguna ninguno tampoco sin apenas nao n nem ninguem nenhum nenhuma sem jamais
   ne pas rien aucun aucune sans personne guere nicht nichts nie niemals niemand nein ohne weder kaum
   kein keine keinen keinem keiner keines non mai niente nulla nessun nessuno nessuna senza neanche nemmeno`);
 const NEGATED = /^(un|in|im|il|ir|dis|des|non|anti|mis|mal|mes).{3}|(less|los|free|frei)$|n't$|^n'/;

@@ -93,8 +93,8 @@ export class Endpoint implements OutsideModel {
   #failure(why: string): InputError {
     return new InputError(
       'unavailable',
-      `The endpoint ${this.address} failed: ${why}.`,
-      `Check that it is up and takes the ${this.shape} shape; "stilltrue model add" has --shape and --key-variable.`,
+      `The model's endpoint failed: ${why}.`,
+      `Check that ${new URL(this.address).host} is up and takes the ${this.shape} shape; "stilltrue model add" has --shape and --key-variable.`,
     );
   }
 }

@@ -9,7 +9,7 @@ import { ClassReader } from '../import/class-reader.js';
 import { hashOfText, LONGEST_ID } from '../import/join-texts.js';
 import type { OpenWorkspace } from '../workspace/open-workspace.js';
 import type { Seen } from './cascade.js';
-import type { Asked, Looked } from './desk.js';
+import type { Asked, Desk, Looked } from './desk.js';
 import type { Served } from './store-served.js';
 
 export interface Asking {
@@ -33,8 +33,8 @@ export async function answerTexts(
   const looked = await desk.look(asking.task, texts);
   const time = workspace.now();
   // All is checked before anything is paid for or stored.
-  if (asking.record) refuseUnstorable(texts, looked, time, asking.origin);
   const evidence = texts.map((text, at) => withLogged(text, looked[at], asking.origin));
+  if (asking.record) refuseUnstorable(texts, looked, { desk, now: time, origin: asking.origin });
   const done = await Promise.all(
     texts.map((text, at) => settle(text, { ...looked[at], seen: evidence[at] }, time, asking)),
   );
@@ -45,10 +45,8 @@ export async function answerTexts(
 function refuseUnstorable(
   texts: readonly Asked[],
   looked: readonly Looked[],
-  now: number,
-  origin: string,
+  { desk, now, origin }: { desk: Desk; now: number; origin: string },
 ): void {
-  const earlier = new Map<string, string>();
   for (const [at, { id, text, time = now, line }] of texts.entries()) {
     if (time > now + DAY)
       throw new InputError(
@@ -62,14 +60,14 @@ function refuseUnstorable(
         `Row ${line} of ${origin} has an id of over ${LONGEST_ID} characters.`,
         'Give it a shorter one.',
       );
-    const other = looked[at].stored?.text ?? earlier.get(id);
-    if (other !== undefined && hashOfText(other) !== hashOfText(text))
+    if (!id) continue;
+    const [{ cascade, stored }, hash] = [looked[at], hashOfText(text)];
+    if (stored ? stored.hash !== hash : !desk.claim(cascade.task.task, id, hash))
       throw new InputError(
         'conflict',
         `Row ${line} of ${origin} has the id ${shown(id)} of an earlier text, but other words.`,
         'Give each text an id of its own, or none.',
       );
-    if (id) earlier.set(id, text);
   }
 }
 
@@ -81,7 +79,12 @@ function withLogged(
 ): Seen {
   if (!live.isLogged) return seen;
   if (logged) {
-    const prediction = new ClassReader(task.classes, origin, 'fixed').prediction(logged, line);
+    const prediction = new ClassReader(
+      task.classes,
+      origin,
+      'fixed',
+      'add it with "stilltrue class add"',
+    ).prediction(logged, line);
     return { ...seen, prediction, answer: live.merged(prediction) };
   }
   if (seen.rule?.index !== undefined) return seen;
@@ -104,6 +107,8 @@ async function settle(
   const outcome = await llm?.ask(asked.text, seen.answer?.predicted, patient);
   const tier = llm && ask ? ask : first.tier;
   if (seen.failure) notes.add(seen.failure);
+  if (outcome?.reason === 'llm-invalid')
+    notes.add(`The ${tier.replace('-llm', ' LLM')} gave a reply that is not a class.`);
   if (outcome?.failure) notes.add(`The ${tier.replace('-llm', ' LLM')} failed: ${outcome.failure}.`);
 
   const { index, reason = null } = outcome ?? first;

@@ -77,7 +77,7 @@ export class Cascade {
     const rules = texts.map((text) => (text.modelOnly ? undefined : this.ruleFor(text)));
     const left = texts.filter((_, at) => rules[at]?.index === undefined);
     const guesses = await this.live.guess(left).catch((error: unknown): Seen[] => {
-      if (error instanceof InputError && error.code === 'unavailable')
+      if (this.live.kind === 'endpoint' && error instanceof InputError && error.code !== 'conflict')
         return left.map(() => ({ failure: error.problem }));
       throw error;
     });

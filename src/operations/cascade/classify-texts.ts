@@ -3,6 +3,7 @@ import { isTooDeep } from '../../base/nesting.js';
 import { loggedFrom } from '../../formats/logged-prediction.js';
 import type { ClassifyInput, ClassifyResult, GivenText } from '../classify.js';
 import { storable } from '../import/arrival.js';
+import { timeOption } from '../import/read-arrivals.js';
 import type { WorkspaceContext } from '../operation.js';
 import { resultOn } from '../workspace/task.js';
 import { answerTexts } from './answer-texts.js';
@@ -33,7 +34,7 @@ export async function classifyTexts(
 
 function askedFor(given: GivenText, line: number): Asked {
   const {
-    id = '',
+    id,
     text,
     time,
     language,
@@ -44,8 +45,7 @@ function askedFor(given: GivenText, line: number): Asked {
     confidence,
     scores,
   } = given;
-  const word = (value?: string | number) =>
-    value === undefined ? null : storable(String(value).trim()) || null;
+  const word = (value?: string | number | null) => storable(String(value ?? '').trim()) || null;
   if (isTooDeep(metadata, NESTING))
     throw new InputError(
       'over-limit',
@@ -56,7 +56,7 @@ function askedFor(given: GivenText, line: number): Asked {
     line,
     id: word(id) ?? '',
     text: storable(text),
-    time: time === undefined ? undefined : Date.parse(time),
+    time: time ? timeOption(time) : undefined,
     origin: 'traffic',
     language: word(language),
     item: word(item),

@@ -1,7 +1,9 @@
 import { checkedAddress } from '../../base/address.js';
 import { InputError } from '../../base/errors.js';
+import { shown } from '../../base/shown.js';
 import { ruleMatcher } from '../../classifier/cascade/match-rules.js';
 import { MOST_GUIDELINE_CHARACTERS } from '../../classifier/cascade/prompt.js';
+import { nameKey } from '../../formats/column-names.js';
 import { readWholeText } from '../../formats/whole-text.js';
 import { removeConnection, writeConnection } from '../../store/connections.js';
 import type {
@@ -40,6 +42,9 @@ export async function setLlm(
   };
   const notes = [
     `Doubtful texts, the guidelines and some training texts will be sent to ${new URL(url).host}.`,
+    ...(keyVariable && !process.env[keyVariable]
+      ? [`${keyVariable} is not set here. Set it wherever texts are classified.`]
+      : []),
     ...(given.inputPrice + given.outputPrice > 0
       ? []
       : ['It has no prices, so only --daily-calls limits it.']),
@@ -91,6 +96,12 @@ export async function setRule(
       'usage',
       'A rule either answers a text or sends it on.',
       'Give one of --class and --to.',
+    );
+  if (['text', 'id', 'time'].includes(nameKey(rule.column ?? '')))
+    throw new InputError(
+      'usage',
+      `A rule can't test the column ${shown(rule.column)}.`,
+      'Name another, or use --pattern for the text.',
     );
   const match = ruleMatcher([rule]);
   if (!tests && match({ text: '' }) && match({ text: '\ufffd' }))

@@ -20,12 +20,14 @@ export interface Looked {
 }
 
 // Two batches at once keep the encoder's workers busy while this thread finishes one.
-const LOOKING = { atOnce: 2, items: 256 };
+const LOOKING = { atOnce: 2, items: 256, gathers: true };
+const RECENT_IDS = 100_000;
 const RECORDING = { atOnce: 1, items: 2000 };
 
 /** Keeps each task's cascade ready, and joins concurrent requests into one model call and one commit. */
 export class Desk {
   readonly #tasks = new Map<string, { batcher: Batcher<Asked, Looked>; latest?: Promise<Cascade> }>();
+  #claims = [new Map<string, number>(), new Map<string, number>()];
   readonly #recorder: Batcher<string, never>;
 
   constructor(readonly workspace: OpenWorkspace) {
@@ -37,6 +39,15 @@ export class Desk {
 
   look(name: string, texts: readonly Asked[]): Promise<Looked[]> {
     return this.#placeOf(name).batcher.add(texts);
+  }
+
+  /** Takes an id for a text, and tells whether it was free. It may be a moment before the task has the text. */
+  claim(task: number, id: string, hash: number): boolean {
+    const key = `${task} ${id}`;
+    const holder = this.#claims[0].get(key) ?? this.#claims[1].get(key) ?? hash;
+    if (this.#claims[0].size === RECENT_IDS) this.#claims = [new Map(), this.#claims[0]];
+    this.#claims[0].set(key, holder);
+    return holder === hash;
   }
 
   /** Resolves once the answers are on disk. */

@@ -98,7 +98,8 @@ export class LlmStep {
     });
     if ('failure' in completion) return { reason: 'llm-failed', failure: completion.failure, cost };
     const reply = readReply(completion.text, this.brief.classes);
-    await cache.keep(String(reply));
+    // The server may be mended by the next try.
+    if (reply !== 'llm-invalid') await cache.keep(String(reply));
     return { ...outcomeOf(reply), cost };
   }
 }

@@ -87,10 +87,13 @@ async function scoreAudit(cascade: Cascade) {
     cascade,
     rows.map(({ text }) => text),
   );
-  const scored = rows.map((row, at) => ({ ...row, tier: answers[at].tier, answer: answers[at].index }));
+  const scored = rows.map((row, at) => {
+    const { tier, index } = answers[at].served ?? answers[at].today;
+    return { ...row, tier, answer: index };
+  });
   return {
     batch: batch.number,
-    unserved: answers.filter(({ isServed }) => !isServed).length,
+    unserved: answers.filter(({ served }) => !served).length,
     score: (tiers: readonly string[]) => scoreTiers(design, scored, tiers, task.classes.size),
   };
 }

@@ -40,7 +40,7 @@ async function store(task: Task, served: readonly Served[]): Promise<void> {
   const arrivals = served.map(({ text }, line): Arrival => {
     const hash = hashOfText(text.text);
     if (!hashes.has(text.id)) hashes.set(text.id, hash);
-    // Two texts that took one id within a moment have both been answered, so both are kept.
+    // Two texts that took one id in two processes at once have both been answered, so both are kept.
     const id = hashes.get(text.id) === hash ? text.id : `${text.id.slice(0, 400)}~${hash.toString(36)}`;
     return { ...text, id, line, origin: 'traffic', labels: [] };
   });

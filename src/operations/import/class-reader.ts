@@ -17,6 +17,7 @@ export class ClassReader {
     public classes: TaskClasses,
     readonly file: string,
     readonly mode: 'fixed' | 'grows' | 'defines',
+    readonly toAdd = 'pass --add-classes',
   ) {}
 
   /** Names several unknown labels at once, so that a vendor's file need not go back for each. */
@@ -71,7 +72,7 @@ export class ClassReader {
       const hint =
         meant === undefined ? `The classes are ${shownList(names)}.` : `It is close to ${shown(meant)}.`;
       const problem = `Row ${line} of ${this.file} has the ${what} ${shown(name)}, which is not a class. ${hint}`;
-      throw new InputError('bad-value', problem, 'Correct it, or pass --add-classes if it is a new class.');
+      throw new InputError('bad-value', problem, `Correct it, or ${this.toAdd} if it is a new class.`);
     }
     if (records.length >= MOST_CLASSES) {
       const problem = `${this.file} makes over ${count(MOST_CLASSES, 'class', 'classes')}, such as ${shown(name)}.`;

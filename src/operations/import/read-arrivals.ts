@@ -4,7 +4,7 @@ import { printable, shown, shownList } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { TIERS } from '../../base/tiers.js';
 import { isMissing, nestedValue } from '../../formats/cells.js';
-import { nameKey, RATING_NAMES } from '../../formats/column-names.js';
+import { ITEM_NAMES, nameKey, RATING_NAMES } from '../../formats/column-names.js';
 import { openRows, type RowInput } from '../../formats/open-rows.js';
 import { type DateOrder, evidentOrder, parseTime } from '../../formats/parse-time.js';
 import { toJson } from '../../formats/tabulate.js';
@@ -17,7 +17,7 @@ import { type Arrival, type Arrivals, type GivenLabel, KEPT_ROLES, storable } fr
 
 /** The usual names of the columns that only a workspace reads, as `nameKey` spells them. */
 const USUAL_NAMES = {
-  item: ['item', 'itemid', 'product', 'productid', 'asin'],
+  item: ITEM_NAMES,
   rating: RATING_NAMES,
   labeller: [
     'labeller',

@@ -1,7 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { shown, shownList } from '../../base/shown.js';
 import { countTexts, itemsOf } from '../../store/texts.js';
-import { classKey } from '../../text/class-key.js';
+
 import { pageOf } from '../fields.js';
 import type { ItemList, ListItemsInput } from '../items.js';
 import type { WorkspaceContext } from '../operation.js';
@@ -13,10 +13,17 @@ export async function listItems(input: ListItemsInput, context: WorkspaceContext
   return { ...resultOn(task), items, nextCursor };
 }
 
+/** `Café Noir` and `cafe_noir` are one name. */
+const bare = (name: string) =>
+  name
+    .normalize('NFKD')
+    .toLowerCase()
+    .replace(/[\u0300-\u036f]|[^\p{L}\p{M}\p{N}]/gu, '');
+
 async function itemsLike(task: Task, search: string): Promise<ItemList['items']> {
-  const [items, part] = [await itemsOf(task), classKey(search)];
+  const [items, part] = [await itemsOf(task), bare(search)];
   return items
-    .filter(({ item }) => !part || classKey(item).includes(part))
+    .filter(({ item }) => !search || (part ? bare(item).includes(part) : item.includes(search)))
     .sort((a, b) => b.texts - a.texts || (a.item < b.item ? -1 : 1));
 }
 
@@ -24,13 +31,13 @@ async function itemsLike(task: Task, search: string): Promise<ItemList['items']>
 export async function findItem(task: Task, given: string): Promise<string> {
   if ((await countTexts(task, { item: given })).texts > 0) return given;
   const alike = (await itemsLike(task, given)).map(({ item }) => item);
-  const same = alike.filter((item) => classKey(item) === classKey(given));
+  const same = alike.filter((item) => bare(item) === bare(given));
   if (same.length === 1) return same[0];
   throw new InputError(
     'not-found',
     `No text is about the item ${shown(given)}.`,
     alike.length > 0
       ? `Did you mean ${shownList(alike.slice(0, 5))}?`
-      : '"stilltrue item list" shows those that texts name in their "item" column.',
+      : 'List the items to see those that texts name in their "item" column.',
   );
 }

@@ -11,7 +11,7 @@ import type { Disagreement, FeedbackInput, OpinionResult, SpotCheckInput, SpotCh
 import type { WorkspaceContext } from '../operation.js';
 import { changeTask, openTask, resultOn, type Task } from '../workspace/task.js';
 import { randomKey, textsAt } from '../workspace/texts.js';
-import { openItemReader } from './item-reader.js';
+import { ItemReader } from './item-reader.js';
 import { findItem } from './list-items.js';
 import { summariseItem } from './summarise-item.js';
 
@@ -89,7 +89,7 @@ export async function drawSpotChecks(task: Task): Promise<number> {
   const { settings, stored, workspace, onProgress } = task;
   const items = (await itemsOf(task)).filter(({ texts }) => texts >= FEWEST_TEXTS);
   if (items.length === 0 || settings.spotChecks === 0 || (await thisWeeks(task)).length > 0) return 0;
-  const [reader, { since }] = [await openItemReader(task), weekOf(task)];
+  const [reader, { since }] = [await ItemReader.open(task), weekOf(task)];
   const inOrder = items
     .map(({ item }) => ({ item, key: randomKey(item, stored.seed, since) }))
     .sort((a, b) => a.key - b.key);

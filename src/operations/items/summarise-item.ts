@@ -7,13 +7,13 @@ import { countTexts, edgeTime } from '../../store/texts.js';
 import { aspectMatcher, sentencesOf } from '../../text/aspects.js';
 import { isEmpty } from '../../text/canonical.js';
 import { typicalTexts } from '../../text/typical-texts.js';
-import { standingAnswers } from '../cascade/standing-answers.js';
+
 import type { ItemSummary } from '../items.js';
 import type { WorkspaceContext } from '../operation.js';
 import { labelOf } from '../workspace/audits.js';
 import { openTask, resultOn, type Task } from '../workspace/task.js';
 import { sampleOf, type Text } from '../workspace/texts.js';
-import { type ItemReader, openItemReader } from './item-reader.js';
+import { ItemReader } from './item-reader.js';
 import { findItem } from './list-items.js';
 
 const MOST_READ = 1000;
@@ -35,7 +35,7 @@ export async function showItem(
 ): Promise<ItemSummary> {
   const task = await openTask(input.task, context);
   const item = await findItem(task, input.item);
-  const reader = await openItemReader(task);
+  const reader = await ItemReader.open(task);
   const { said, ...summary } = await summariseItem(reader, item, input.days);
   const { workspace, settings } = task;
   // Pushback is judged against how many summaries were shown.
@@ -62,21 +62,18 @@ export async function showItem(
     ),
     ...summary,
     quotes: quotesFrom(said.filter(isQuotable), 2),
-    aspects: isLogged ? [] : await byAspect(reader, reader.ofSentences(item), said),
+    aspects: isLogged ? [] : await byAspect(reader, item, said),
   };
 }
 
 export async function summariseItem(reader: ItemReader, item: string, days?: number) {
-  const { task, cascade, audit } = reader;
-  const ofTexts = reader.ofTexts(item);
+  const { task, audit } = reader;
   const since = days && ((await edgeTime(task, { item }, 'max')) ?? 0) - days * DAY;
   const texts = (await sampleOf(task, { item, since }, MOST_READ)).filter(({ text }) => !isEmpty(text));
-  const answers = await standingAnswers(cascade, texts, task.live);
-  const said = texts.map(
-    (from, at): Said => ({ from, text: from.text, pole: reader.poleOf(answers[at].index) }),
-  );
-  const whole = ofTexts.read(polesIn(said));
-  const trend = trendOf(task, ofTexts, said);
+  const { poles, sentiment } = await reader.answer(item, texts);
+  const said = texts.map((from, at): Said => ({ from, text: from.text, pole: poles[at] }));
+  const whole = sentiment.read(polesIn(said));
+  const trend = trendOf(task, sentiment, said);
   const { texts: total } = await countTexts(task, { item, since });
   return {
     item,
@@ -113,11 +110,11 @@ function trendOf(task: Task, ofTexts: SentimentReader, said: readonly Said[]): I
 
 /** Each text has one say on an aspect: its sentences about it, classified together. */
 async function byAspect(
-  { task, cascade, poleOf }: ItemReader,
-  ofSentences: SentimentReader,
+  reader: ItemReader,
+  item: string,
   said: readonly Said[],
 ): Promise<ItemSummary['aspects']> {
-  const { aspects } = task.settings;
+  const [{ cascade }, { aspects }, ofSentences] = [reader, reader.task.settings, reader.ofSentences(item)];
   const about = aspectMatcher(aspects);
   const mentions = aspects.map((): Said[] => []);
   for (const { from, text } of aspects.length > 0 ? said : []) {
@@ -129,7 +126,7 @@ async function byAspect(
   }
   const seen = await cascade.see(mentions.flat().map(({ text }) => ({ text, modelOnly: true })));
   for (const [at, mention] of mentions.flat().entries())
-    mention.pole = poleOf(route(seen[at], cascade.policy).index);
+    mention.pole = reader.poleOf(route(seen[at], cascade.policy).index);
   const abstained = new Set(said.flatMap(({ from, pole }) => (pole === undefined ? from : [])));
   const isQuotable = ({ from }: Said) =>
     !abstained.has(from) && (from.stored.role !== 'audit' || from.label !== undefined);

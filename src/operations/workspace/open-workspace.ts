@@ -1,5 +1,8 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { InputError } from '../../base/errors.js';
 import type { OnProgress } from '../../base/progress.js';
+import { printable } from '../../base/shown.js';
 import type { Encoder } from '../../encoder/encoder.js';
 import { openEncoder } from '../../encoder/open-encoder.js';
 import type { SequenceClassifier } from '../../encoder/sequence-classifier.js';
@@ -17,6 +20,8 @@ export interface WorkspaceSettings {
   now?: () => number;
   /** @internal Runs SQLite on threads of its own, for a process that must never wait. */
   onThread?: boolean;
+  /** @internal Refuses a folder that holds no workspace yet. */
+  mustExist?: boolean;
 }
 
 /** What the operations on one workspace share. */
@@ -38,11 +43,17 @@ export class OpenWorkspace {
   /** `location` is a folder or a PostgreSQL URL: by default `STILLTRUE_WORKSPACE`, or else `.stilltrue`. */
   static async open(
     location?: string,
-    { now = Date.now, onThread }: WorkspaceSettings = {},
+    { now = Date.now, onThread, mustExist }: WorkspaceSettings = {},
   ): Promise<OpenWorkspace> {
     if (location === '')
       throw new InputError('usage', "The workspace's name is empty.", 'Give a folder or a PostgreSQL URL.');
     const place = location ?? (process.env.STILLTRUE_WORKSPACE || '.stilltrue');
+    if (mustExist && !isUrl(place) && !existsSync(join(place, 'workspace.sqlite')))
+      throw new InputError(
+        'not-found',
+        `There is no workspace at ${printable(resolve(place))}.`,
+        'Give its full path with --workspace, or make one with "stilltrue init".',
+      );
     const db = await openDatabase(place, { onThread });
     const serving = await openDatabase<ServingTables>(place, { part: 'serving', onThread }).catch(
       async (error: unknown) => {

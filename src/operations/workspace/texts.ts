@@ -22,7 +22,7 @@ export function randomKey(id: string, ...seeds: number[]): number {
 }
 
 export function toText({ classes }: Pick<Task, 'classes'>, stored: Row<'texts'>): Text {
-  const { id, number, text, time, language, rating, metadata } = stored;
+  const { id, number, text, time, language, rating, item, metadata } = stored;
   const label = stored.class === null ? undefined : classes.nameOf(stored.class);
   return {
     id,
@@ -32,6 +32,7 @@ export function toText({ classes }: Pick<Task, 'classes'>, stored: Row<'texts'>)
     label,
     language: language ?? undefined,
     rating,
+    item,
     metadata: metadata ?? {},
     stored,
   };
