@@ -17,17 +17,26 @@ export interface Row {
 export class DataFolder {
   constructor(readonly path: string) {}
 
+  records<Fields>(name: string): Fields[] {
+    const lines = gunzipSync(readFileSync(join(this.path, `${name}.jsonl.gz`)))
+      .toString()
+      .trim()
+      .split('\n');
+    return lines.map((line) => JSON.parse(line));
+  }
+
   rows(...names: string[]): Row[] {
-    return names.flatMap((name) => {
-      const lines = gunzipSync(readFileSync(join(this.path, `${name}.jsonl.gz`)))
-        .toString()
-        .trim()
-        .split('\n');
-      return lines.map((line) => {
-        const { id, text, label, time, language, split, item } = JSON.parse(line);
-        return { id, text, label: String(label), time, language, split, item };
-      });
-    });
+    return names
+      .flatMap((name) => this.records<Row>(name))
+      .map(({ id, text, label, time, language, split, item }) => ({
+        id,
+        text,
+        label: String(label),
+        time,
+        language,
+        split,
+        item,
+      }));
   }
 
   /** Without repeats, and without the columns that would give a mixture away. */

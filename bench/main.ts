@@ -2,6 +2,7 @@
 import { mkdirSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { parseArgs } from 'node:util';
+import { agreement } from './agreement.js';
 import { alarms, falseAlarms } from './alarms.js';
 import { auditDesign } from './audit-design.js';
 import { audits } from './audits.js';
@@ -13,6 +14,7 @@ import { fuzz } from './fuzz.js';
 import { gates } from './gates.js';
 import { harm } from './harm.js';
 import { healthyYear } from './healthy-year.js';
+import { labelAlerts } from './label-alerts.js';
 import { labelFree, labelFreeSwung, otherShifts } from './label-free.js';
 import { localLlm } from './local-llm.js';
 import { pairs } from './pairs.js';
@@ -23,6 +25,7 @@ import { scale, speed } from './speed.js';
 import { summaries } from './summaries.js';
 import { targeted } from './targeted.js';
 import { workspaceSpeed } from './workspace-speed.js';
+import { wrongLabels } from './wrong-labels.js';
 
 const SECTIONS: Record<string, Section> = {
   classifiers,
@@ -48,6 +51,9 @@ const SECTIONS: Record<string, Section> = {
   summaries,
   'local-llm': localLlm,
   fuzz,
+  agreement,
+  'wrong-labels': wrongLabels,
+  'label-alerts': labelAlerts,
 };
 
 const { values, positionals } = parseArgs({

@@ -3,7 +3,7 @@ import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { type Row, textsOf } from './data-folder.js';
 import { RESULTS } from './section.js';
 
-type Peer = 'evidently' | 'nannyml' | 'fastapi' | 'schemathesis';
+type Peer = 'evidently' | 'nannyml' | 'fastapi' | 'schemathesis' | 'labels';
 
 /** The Python of a peer's own environment, which is made on first use. */
 export function python(peer: Peer): string {

@@ -67,8 +67,12 @@ async function ngrams(rows: Row[], path: Path): Promise<Record<string, Load>> {
       }
     };
     await flatOut(send, CLIENTS, lasting(2));
+    // The routine first runs five seconds after the start, on all that has been served by then.
+    const monitored = await steady(send, 2000, sleep(1000 * SECONDS));
+    await client.routine();
     const loads = {
       'FastAPI and scikit-learn, flat out': theirs,
+      'N-grams, 2,000 a second, while the routine monitors them': monitored,
       'N-grams, 2,000 a second': await steady(send, 2000, sleep(1000 * SECONDS)),
       'N-grams, flat out': await flatOut(send, CLIENTS, lasting(SECONDS)),
     };

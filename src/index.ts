@@ -1,12 +1,12 @@
 import type { z } from 'zod';
 import type { LoadOptions, Model } from './classifier/model.js';
 import type { CheckResult } from './drift/check-result.js';
-import type { Evaluation } from './evaluation/evaluation.js';
 import type { RowInput } from './formats/open-rows.js';
 import type { RunningServer } from './http/serve.js';
 import { type ServeOptions, serveOptions } from './http/serve-options.js';
 import { checkOperation } from './operations/check.js';
-import { evaluateOperation } from './operations/evaluate.js';
+import { type CheckLabelsResult, checkLabelsOperation } from './operations/check-labels.js';
+import { type EvaluateResult as Evaluation, evaluateOperation } from './operations/evaluate.js';
 import { type Context, parseInput } from './operations/operation.js';
 import type { PredictedRow } from './operations/predict/run-predict.js';
 import { predictOperation } from './operations/predict.js';
@@ -44,6 +44,9 @@ export type CheckOptions = Options<typeof checkOperation.input, 'old' | 'new'>;
 export type TrainOptions = Options<typeof trainInput, 'file'>;
 export type PredictOptions = Options<typeof predictOperation.input, 'model' | 'file' | 'out'>;
 export type EvaluateOptions = Options<typeof evaluateOperation.input, 'model' | 'file'>;
+
+export type CheckLabelsOptions = Options<typeof checkLabelsOperation.input, 'file'>;
+export type { CheckLabelsResult };
 
 /** A model, its file's path or its file's bytes. */
 export type ModelInput = Model | string | Uint8Array;
@@ -92,6 +95,16 @@ export async function evaluate(
   { onProgress, ...options }: EvaluateOptions = {},
 ): Promise<Evaluation> {
   return evaluateOperation.run(parseInput(evaluateOperation.input, { ...options, model, file }), {
+    onProgress,
+  });
+}
+
+/** How far labellers agree, and which labels are likely wrong. */
+export async function checkLabels(
+  file: RowInput,
+  { onProgress, ...options }: CheckLabelsOptions = {},
+): Promise<CheckLabelsResult> {
+  return checkLabelsOperation.run(parseInput(checkLabelsOperation.input, { ...options, file }), {
     onProgress,
   });
 }

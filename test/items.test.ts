@@ -125,11 +125,8 @@ it('gives a verdict, a trend and sentiment by aspect', async () => {
   });
   expect((await summaryOf(workspace, 'Split')).aspects).toMatchObject([
     { name: 'story', verdict: 'negative', texts: 30 },
-    {
-      name: 'art',
-      verdict: 'positive',
-      quotes: [{ text: 'The watercolours are beautiful and practically glow' }],
-    },
+    // The model abstains on each whole text, so none is quoted.
+    { name: 'art', verdict: 'positive', quotes: [] },
   ]);
   await expect(summaryOf(workspace, 'Love')).rejects.toThrow(/Did you mean "Loved"/);
 });

@@ -9,6 +9,14 @@ export interface LoggedPrediction {
   heldOut?: true;
 }
 
+/** One labeller's answer among several. */
+export interface Vote {
+  /** Null for a skip. */
+  label: string | null;
+  labeller?: string;
+  time?: string;
+}
+
 /** One record of a user's file or array, after its columns have been recognised. */
 export interface TextRow {
   /** The record's own id, or its position among the records, from 1. */
@@ -22,6 +30,10 @@ export interface TextRow {
 
   /** Trimmed, with `5.0` written as `5`. Compare labels through `classKey`. */
   label?: string;
+  /** From a `votes` column or a labelling tool. */
+  votes?: Vote[];
+  /** The file has no labels but the votes, so `label` is their majority. */
+  isVoted?: true;
   /** Milliseconds since 1970, in UTC. */
   time?: number;
   language?: string;

@@ -64,6 +64,11 @@ export class Model {
   }
 
   /** @internal */
+  coverage(texts: readonly string[]): Float32Array {
+    return this.#scorer.coverage(texts);
+  }
+
+  /** @internal */
   async score(texts: readonly Unscored[], onProgress?: OnProgress): Promise<Scored[]> {
     const scored: Scored[] = [];
     for (let done = 0; done < texts.length; done += BATCH) {

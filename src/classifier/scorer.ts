@@ -56,6 +56,11 @@ export class Scorer {
     return { ...decisionAt(own, 0), baseline: memory.ngramPredicted[row] };
   }
 
+  /** The share of each text's n-grams that the training set has. */
+  coverage(texts: readonly string[]): Float32Array {
+    return this.#vocabulary.features(texts).coverage;
+  }
+
   score(inputs: readonly Unscored[], evidence?: VectorEvidence): Scored[] {
     const { ngrams, vectors, numbers } = this.data;
     const features = this.#vocabulary.features(inputs.map(({ text }) => text));

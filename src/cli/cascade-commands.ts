@@ -9,15 +9,17 @@ import {
 } from '../operations/cascade.js';
 import { classifyFileOperation } from '../operations/classify.js';
 import {
-  type GuidelinesResult,
   type LlmsResult,
   removeLlmOperation,
   removeRuleOperation,
-  setGuidelinesOperation,
   setLlmOperation,
   setRuleOperation,
-  showGuidelinesOperation,
 } from '../operations/configure.js';
+import {
+  type GuidelinesResult,
+  setGuidelinesOperation,
+  showGuidelinesOperation,
+} from '../operations/guidelines.js';
 import { EXIT, isStandardOutput, presentation } from './command.js';
 import { blocks, figure, minute, morePages, nextBlock, paragraph, section, table } from './terminal.js';
 
@@ -211,13 +213,15 @@ export const ruleCommands = [
   }),
 ];
 
-const guidelinesText = ({ version, text }: GuidelinesResult) =>
-  text
-    ? `Version ${version} of the guidelines:\n\n${text
-        .split('\n')
-        .map((line) => printable(line.replaceAll('\t', '  ')))
-        .join('\n')}`
-    : 'The task has no guidelines.';
+const guidelinesText = ({ version, text, examples }: GuidelinesResult) =>
+  blocks(
+    text || examples.length > 0 ? `Version ${version} of the guidelines:` : 'The task has no guidelines.',
+    text
+      ?.split('\n')
+      .map((line) => printable(line.replaceAll('\t', '  ')))
+      .join('\n'),
+    ...examples.map(({ text, label, why }) => paragraph(printable(`"${text}" is ${label}. ${why}`), '  ')),
+  );
 
 export const guidelinesCommands = [
   presentation({ operation: showGuidelinesOperation, examples: ['reviews'], present: guidelinesText }),

@@ -5,12 +5,11 @@ import { type ImportResult, importOperation } from '../operations/import.js';
 import { initOperation } from '../operations/init.js';
 import { retireOperation } from '../operations/retire.js';
 import { sampleOperation } from '../operations/sample.js';
-import type { BatchSummary } from '../operations/workspace/batches.js';
+import { type BatchSummary, batchName } from '../operations/workspace/batches.js';
 import { isStandardOutput, presentation } from './command.js';
 import { blocks, figure, nextBlock, paragraph, section } from './terminal.js';
 
-const nameOf = ({ purpose, batch }: BatchSummary) =>
-  ({ audit: `audit ${batch}`, train: `training batch ${batch}`, test: 'the test set' })[purpose];
+const nameOf = ({ purpose, batch }: BatchSummary) => batchName(purpose, batch);
 
 export const initCommand = presentation({
   operation: initOperation,
@@ -87,7 +86,8 @@ export const sampleCommand = presentation({
     'reviews --class refund --size 100 --out refunds.csv',
   ],
   prepare(input, { json }) {
-    if (!json) input.out ??= '-';
+    // These are for the queue, since each text needs several labellers.
+    if (!json && input.for !== 'pilot' && input.for !== 'shared') input.out ??= '-';
   },
   usesOutput: ({ out }) => isStandardOutput(out),
   present(result) {

@@ -3,17 +3,29 @@ import { count, excerpt, percent } from '../base/words.js';
 import type { Evaluation } from '../evaluation/evaluation.js';
 import type { Figures } from '../evaluation/figures.js';
 import { evaluateOperation } from '../operations/evaluate.js';
+import { agreementPart, errorParts } from '../report/card/card-parts.js';
 import { languageName } from '../text/language.js';
 import { isStandardOutput, presentation } from './command.js';
+import { partBlock } from './error-commands.js';
 import { blocks, figure, paragraph, section } from './terminal.js';
 
 const MOST_LISTED = 10;
 
 export const evaluateCommand = presentation({
   operation: evaluateOperation,
-  examples: ['reviews.stilltrue test.csv --report quality.html'],
+  examples: [
+    'reviews.stilltrue test.csv --report quality.html',
+    'reviews.stilltrue test.csv --errors --relabel relabel.csv',
+  ],
   usesOutput: ({ report }) => isStandardOutput(report),
-  present: (result) => blocks(overall(result), byClass(result), byLanguage(result), confusions(result)),
+  present: (result) =>
+    blocks(
+      overall(result),
+      byClass(result),
+      byLanguage(result),
+      confusions(result),
+      ...(result.card ? [agreementPart(result.card), ...errorParts(result.card)].map(partBlock) : []),
+    ),
 });
 
 const both = ({ accuracy, macroF1 }: Figures) => [figure(accuracy), figure(macroF1)];

@@ -9,6 +9,7 @@ import {
   ruleCommands,
 } from './cascade-commands.js';
 import { checkCommand } from './check-command.js';
+import { checkLabelsCommand } from './check-labels-command.js';
 import { type AddCommand, EXIT } from './command.js';
 import {
   exportCommand,
@@ -17,11 +18,13 @@ import {
   retireCommand,
   sampleCommand,
 } from './corpus-commands.js';
+import { cardCommand, errorCommands } from './error-commands.js';
 import { evaluateCommand } from './evaluate-command.js';
 import { gateCommand, promoteCommand, retrainCommand, rollbackCommand } from './gate-commands.js';
 import { aspectCommands, itemCommands, spotCheckCommands } from './item-commands.js';
 import { addModelCommand, listModelsCommand, saveModelCommand } from './model-commands.js';
 import { predictCommand } from './predict-command.js';
+import { agreementCommand, labellerCommand, queueCommands, suspectsCommand } from './queue-commands.js';
 import {
   alertsCommand,
   routineCommand,
@@ -54,7 +57,14 @@ export async function runProgram(words: readonly string[]): Promise<number> {
     program.command(name).description(description);
     add(program, ...commands);
   };
-  add(program.commandsGroup('On files:'), checkCommand, trainCommand, predictCommand, evaluateCommand);
+  add(
+    program.commandsGroup('On files:'),
+    checkCommand,
+    trainCommand,
+    predictCommand,
+    evaluateCommand,
+    checkLabelsCommand,
+  );
   program.commandsGroup('On a workspace:');
   add(
     program,
@@ -75,6 +85,11 @@ export async function runProgram(words: readonly string[]): Promise<number> {
   group('class', "List, add, rename and merge a task's classes.", classCommands);
   group('guidelines', 'Show and set what the classes mean.', guidelinesCommands);
   add(program, settingsCommand, retireCommand, exportCommand, tasksCommand, logCommand, jobsCommand);
+  program.commandsGroup('Labels and errors:');
+  group('queue', 'Lease, answer and export texts to label, and rule on disputes.', queueCommands);
+  add(program, labellerCommand, agreementCommand, suspectsCommand);
+  group('errors', 'Group mistakes by cause into a plan, and confirm the causes.', errorCommands);
+  add(program, cardCommand);
   add(program.commandsGroup('In production:'), serveCommand, mcpCommand, classifyCommand, ...cascadeCommands);
   group('llm', 'Set or remove the LLMs that take doubtful texts.', llmCommands);
   group('rule', 'Set or remove the rules that come before the model.', ruleCommands);

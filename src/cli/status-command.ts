@@ -1,7 +1,9 @@
 import { printable, shownList } from '../base/shown.js';
 import { count, excerpt, list, percent } from '../base/words.js';
+import { ABOVE_CEILING, agreementLine } from '../labelling/agreement-result.js';
 import type { TaskStatus } from '../operations/status/status-result.js';
 import { statusOperation, type WorkspaceStatus } from '../operations/status.js';
+import { batchName } from '../operations/workspace/batches.js';
 import { changesBlock } from './changes.js';
 import { EXIT, presentation } from './command.js';
 import { blocks, figure, nextBlock, paragraph, section, styled, table } from './terminal.js';
@@ -70,6 +72,8 @@ function signals({
   retrain,
   candidate,
   window,
+  labels,
+  openBatches,
 }: TaskStatus): string | false {
   const { baseline, current, slipped } = calibration;
   const warn = (is: boolean, word: string) => (is ? ` ${word}` : '');
@@ -103,6 +107,22 @@ function signals({
         `${column} is "${value}" since ${firstSeen.slice(0, 10)}, in ${percent(share)} of the texts.`,
       ),
     ]),
+    labels.agreement && [
+      'Agreement',
+      `${agreementLine(labels.agreement)}${warn(labels.aboveCeiling, ABOVE_CEILING)}`,
+    ],
+    ...labels.drifting.map(({ kind, name, before, since }) => [
+      'Drifting',
+      printable(
+        `The ${kind} ${name} has fallen from ${percent(before, 0)} to ${percent(since, 0)} on anchors.`,
+      ),
+    ]),
+    ...openBatches
+      .filter(({ overdue }) => overdue)
+      .map(({ purpose, batch, answered, size }) => [
+        'Overdue',
+        `After five working days, ${batchName(purpose, batch)} has ${answered} of its ${size} labels.`,
+      ]),
     ['Retrain?', [decisions[retrain.decision], ...retrain.reasons.map(({ message }) => message)].join(' ')],
   ].filter((line) => Array.isArray(line));
   return (

@@ -27,7 +27,7 @@ export class WorkerPool {
   #refusal: unknown;
 
   constructor(model: Pick<WorkerSettings, 'checkpoint' | 'graphFolder' | 'head'>) {
-    const cores = availableParallelism();
+    const cores = Math.max(1, Math.floor(Number(process.env.STILLTRUE_CORES)) || availableParallelism());
     const count = Math.min(cores, MAX_WORKERS);
     const threads = Math.min(Math.floor(cores / count), MAX_THREADS_PER_WORKER);
     const allowNative = process.env.STILLTRUE_RUNTIME !== 'wasm' && disableNativeTelemetry();

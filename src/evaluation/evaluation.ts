@@ -30,6 +30,7 @@ export const evaluation = figures.extend({
     .describe('Rows are labels and columns predictions, ordered as classes.'),
   calibration,
   baselines: z.object({ majority: figures, ngrams: figures }),
+
   notes: z.array(z.string()),
 });
 export type Evaluation = z.infer<typeof evaluation>;

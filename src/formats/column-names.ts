@@ -14,7 +14,11 @@ const USUAL_NAMES = {
   scores: 'probabilities probs',
 };
 
-// The usual names of two columns that only a workspace sets apart.
+// The usual names of the columns that only some commands set apart.
+export const LABELLER_NAMES =
+  'labeller labeler annotator labellerid labelerid annotatorid labelledby labeledby worker workerid'.split(
+    ' ',
+  );
 export const ITEM_NAMES = ['item', 'itemid', 'product', 'productid', 'asin'];
 export const RATING_NAMES = ['rating', 'stars', 'starrating', 'overall'];
 

@@ -12,14 +12,17 @@ export interface Columns extends Partial<Record<Role, string>> {
   /** One `p_<class>` column a class. */
   classScores: { column: string; className: string }[];
   heldOut?: string;
+  /** It stays among the other columns too, since it may be a mere count. */
+  votes?: string;
   /** The columns that are not metadata. */
   used: ReadonlySet<string>;
   isBatch: boolean;
+  needsLabels: boolean;
 }
 
 /** Gives each column its meaning, from the options or else from its name. */
 export function findColumns(names: readonly string[], reading: Reading, labels: LabelUse): Columns {
-  const { options } = reading;
+  const options = reading.isFromTool ? { ...reading.options, labelColumn: 'none' } : reading.options;
   if (names.length > LIMITS.columns) throw tooManyColumns(reading.name);
   const keys = new Set(names.map(nameKey));
   const isBatch = ['id', 'text', 'draw'].every((key) => keys.has(key));
@@ -37,7 +40,10 @@ export function findColumns(names: readonly string[], reading: Reading, labels: 
     const option = options[`${role}Column`];
     if (option === undefined) continue;
     // A batch has our column names, whatever the files that it was drawn from call theirs.
-    const column = isBatch ? usualColumn(role, names, reading) : namedColumn(role, option, names, reading);
+    const column =
+      isBatch && !reading.isFromTool
+        ? usualColumn(role, names, reading)
+        : namedColumn(role, option, names, reading);
     reading.note(role, undefined);
     if (column !== undefined || isBatch || namesIn(option).includes('none')) take(role, column);
     else if (isOurs) take(role, standIn(role, option, names, reading));
@@ -60,11 +66,16 @@ export function findColumns(names: readonly string[], reading: Reading, labels: 
   if (heldOut !== undefined) used.add(heldOut);
 
   const joins = Boolean(reading.joins);
-  const hasAnswer = (found.label ?? found.prediction ?? found.scores ?? classScores[0]) !== undefined;
+  const votes =
+    options.labelColumn === 'none' && !reading.isFromTool
+      ? undefined
+      : names.find((name) => nameKey(name) === 'votes' && !used.has(name));
+  const hasAnswer =
+    (found.label ?? votes ?? found.prediction ?? found.scores ?? classScores[0]) !== undefined;
   if (found.text === undefined && !(joins && found.id !== undefined && hasAnswer))
     throw missing('text', names, reading);
-  if (found.label === undefined && labels === 'required') throw missing('label', names, reading);
-  return { ...found, joins, classScores, heldOut, used, isBatch };
+  if ((found.label ?? votes) === undefined && labels === 'required') throw missing('label', names, reading);
+  return { ...found, joins, classScores, heldOut, votes, needsLabels: labels === 'required', used, isBatch };
 }
 
 function namedColumn(role: Role, option: string, names: readonly string[], reading: Reading) {

@@ -1,6 +1,7 @@
 import { printable } from '../base/shown.js';
 import type { RowSource } from '../base/text-row.js';
 import type { LabelUse } from './find-columns.js';
+import { withToolsUnpacked } from './labelling-tools.js';
 import { openArray, openFile } from './open-records.js';
 import type { ReadOptions } from './read-options.js';
 import type { Reading } from './records.js';
@@ -31,7 +32,7 @@ export function openRows(
   };
   const open = async () => {
     const source = typeof input === 'string' ? await openFile(input, reading) : openArray(input, reading);
-    return new RowReader(source, reading, use.labels);
+    return new RowReader(withToolsUnpacked(source, reading), reading, use.labels);
   };
   let reader: Promise<RowReader> | undefined;
   return {

@@ -2,6 +2,7 @@ import { InputError } from '../base/errors.js';
 import { shown, shownList } from '../base/shown.js';
 import { namesIn, plainName, roleOf } from './column-names.js';
 import { JsonCursor } from './json-cursor.js';
+import { isToolRecord } from './labelling-tools.js';
 import { valuesOf } from './parse-json.js';
 import type { ReadOptions } from './read-options.js';
 import { CHUNK_CHARACTERS, CHUNK_ROWS, isValues, type RawRecord, type Reading } from './records.js';
@@ -15,7 +16,10 @@ interface Item {
 
 export function looksLikeRecord(value: unknown, options: ReadOptions): boolean {
   if (!isValues(value)) return false;
-  return Object.keys(value).some((key) => roleOf(key, options) === 'text' && typeof value[key] === 'string');
+  return (
+    isToolRecord(value) ||
+    Object.keys(value).some((key) => roleOf(key, options) === 'text' && typeof value[key] === 'string')
+  );
 }
 
 /** An array of records, bare or in an object; or with `isSequence`, records one after another, as jq prints them. */

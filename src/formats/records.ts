@@ -23,6 +23,8 @@ export interface Reading {
   options: ReadOptions;
   /** The rows may add to stored texts: one without an id is given none, and one with an id needs no text. */
   joins?: boolean;
+  /** The records are a labelling tool's, so `--label-column` names a question. */
+  isFromTool?: boolean;
 
   /** Replaces or withdraws any earlier note on the topic, so a second reading adds nothing. */
   note(topic: string, message: string | undefined): void;

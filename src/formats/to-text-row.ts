@@ -9,6 +9,7 @@ import { loggedPrediction } from './logged-prediction.js';
 import type { Place } from './parse-json.js';
 import { isBlank, isValues, type RawRecord, setOwn, type Values } from './records.js';
 import type { TimeReader } from './time-reader.js';
+import { majorityOf, votesIn } from './votes.js';
 
 export interface ColumnReaders {
   labels: LabelReader;
@@ -37,6 +38,15 @@ export function toTextRow(
     const label = labels.read(values[columns.label], columns.isBatch, place);
     if (label !== undefined) row.label = label;
   }
+  const votes = columns.votes === undefined ? undefined : votesIn(values[columns.votes]);
+  if (votes) row.votes = votes;
+  if (votes && columns.label === undefined) Object.assign(row, { label: majorityOf(votes), isVoted: true });
+  else if (columns.label === undefined && columns.needsLabels && !isBlank(values[columns.votes ?? '']))
+    throw new InputError(
+      'missing-column',
+      `${place()} has no label, and its votes are not a list of labels.`,
+      'Name the column of labels with --label-column.',
+    );
   if (columns.time !== undefined) {
     const time = times.read(values[columns.time], place);
     if (time !== undefined) row.time = time;

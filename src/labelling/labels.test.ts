@@ -10,7 +10,10 @@ it.each([
   ['a skip after an answer', [vote(0, 'a', 1), vote(null, 'b', 2)], 0],
   ['a majority', [vote(0, 'a', 1), vote(0, 'b', 1), vote(1, 'c', 1)], 0],
   ['a change of mind', [vote(0, 'a', 1), vote(0, 'a', 1), vote(1, 'a', 1)], 1],
-  ['a later correction', [vote(0, 'a', 1), vote(0, 'b', 1), vote(1, 'c', 2)], 1],
+  ['a later vote', [vote(0, 'a', 1), vote(0, 'b', 1), vote(1, 'c', 2)], 0],
+  ['a later correction', [vote(0, 'a', 1), vote(0, 'b', 1), vote(1, null, 2)], 1],
+  ['a ruling', [{ ...vote(0, 'a', 1), kind: 'ruling' }, vote(1, 'b', 2), vote(1, null, 3)], 0],
+  ['a check', [vote(0, 'a', 1), { ...vote(1, 'b', 2), kind: 'check' }], 0],
 ])('settles %s', (_, labels, settled) => expect(settleLabels(labels)).toBe(settled));
 
 it('keeps a month of batches within the budget, and uses nearly all of it', () => {

@@ -3,6 +3,9 @@ import { excerpt } from '../base/words.js';
 import { cellOf } from '../formats/column-number.js';
 import { loadLanguageDetector, normaliseLanguage } from '../text/language.js';
 
+/** The columns that a file is sliced by. */
+export const USUAL_STRATA = ['domain', 'genre', 'channel'];
+
 // In characters.
 const [SHORT, LONG] = [80, 400];
 

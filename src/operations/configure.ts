@@ -1,6 +1,5 @@
 import { z } from 'zod';
 import { LLM_TIERS } from '../base/tiers.js';
-import { MOST_GUIDELINE_CHARACTERS } from '../classifier/cascade/prompt.js';
 import { DESTINATIONS, rule } from '../classifier/cascade/rule.js';
 import { llmSettings, PROVIDERS } from '../llm/llm-settings.js';
 import * as field from './fields.js';
@@ -105,42 +104,4 @@ export const removeRuleOperation = defineWorkspaceOperation({
   positional: ['task', 'name'],
   output: rules,
   run: async (input, context) => (await handlers()).removeRule(input, context),
-});
-
-const guidelinesInput = z.strictObject({
-  task: field.task,
-  file: field.path('A text or Markdown file.').optional(),
-  text: z
-    .string()
-    .max(MOST_GUIDELINE_CHARACTERS)
-    .optional()
-    .meta({ description: 'The guidelines themselves, in up to 8,000 characters.', placeholder: 'text' }),
-});
-export type GuidelinesInput = z.output<typeof guidelinesInput>;
-
-const guidelines = field.taskResult.extend({
-  version: z.number().describe('0 while there are none.'),
-  text: z.string().nullable(),
-});
-export type GuidelinesResult = z.output<typeof guidelines>;
-
-export const showGuidelinesOperation = defineWorkspaceOperation({
-  name: 'guidelines show',
-  description: 'Show what the classes mean.',
-  access: 'read',
-  roles: ['labeller'],
-  input: guidelinesInput.pick({ task: true }),
-  positional: ['task'],
-  output: guidelines,
-  run: async (input, context) => (await handlers()).showGuidelines(input, context),
-});
-
-export const setGuidelinesOperation = defineWorkspaceOperation({
-  name: 'guidelines set',
-  description: 'Say what the classes mean, for labellers and LLMs. Each change is a new version.',
-  access: 'write',
-  input: guidelinesInput,
-  positional: ['task', 'file'],
-  output: guidelines,
-  run: async (input, context) => (await handlers()).setGuidelines(input, context),
 });

@@ -1,12 +1,14 @@
 import { z } from 'zod';
 import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
+import { asTool } from './queue.js';
 
 const input = z.strictObject({
   task: field.task,
   out: field.path(
     'A .jsonl or .jsonl.gz file takes everything. A .csv or .xlsx takes the texts and their labels.',
   ),
+  as: asTool,
   only: z
     .enum(['train', 'audit', 'regression', 'anchor', 'gate'])
     .optional()

@@ -47,6 +47,10 @@ const input = z.strictObject({
     .boolean()
     .optional()
     .describe('Label the unlabelled rows from their star ratings, for training.'),
+  ruling: z
+    .boolean()
+    .optional()
+    .describe("Take the labels as an expert's rulings, which stand whatever else is said."),
   correct: z
     .boolean()
     .optional()

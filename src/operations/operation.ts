@@ -13,6 +13,8 @@ export interface Context {
 
 export interface WorkspaceContext extends Context {
   workspace: OpenWorkspace;
+  /** On a server: whose token it is. */
+  caller?: { name: string | null; role: CallerRole };
 }
 
 /** A use case, defined once for every interface. */

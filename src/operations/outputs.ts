@@ -15,7 +15,9 @@ import { placeInBatch } from '../labelling/batch-file.js';
 const TABLE = /\.(csv|tsv|jsonl?|ndjson|xlsx|parquet|txt)(\.gz)?$/i;
 
 /** What a command writes. It may replace an earlier file of the same kind. */
-type Outputs = Partial<Record<'model' | 'report' | 'batch' | 'predictions' | 'export', string>>;
+type Outputs = Partial<
+  Record<'model' | 'report' | 'batch' | 'predictions' | 'export' | 'labels' | 'mistakes', string>
+>;
 
 /** Refuses, before any long work, an output that can't be written or that would replace someone's data. */
 export async function checkOutputs(outputs: Outputs, inputs: readonly unknown[]): Promise<void> {
@@ -52,11 +54,14 @@ function identityOf(path: string): Promise<string> {
 async function kindOf(path: string): Promise<keyof Outputs | undefined> {
   if (hasModelMark(await buffer(createReadStream(path, { end: 63 })))) return 'model';
   if (await isExport(path)) return 'export';
-  const isUntouched = ({ label, metadata }: TextRow) =>
-    label === undefined && Object.keys(metadata).every((name) => ['draw', 'why'].includes(name));
+  const isUntouched = ({ label, votes = [], metadata }: TextRow) =>
+    label === undefined &&
+    votes.length === 0 &&
+    Object.keys(metadata).every((name) => ['draw', 'why', 'votes'].includes(name));
   try {
     for await (const rows of openRows(path, { unlabelled: 'empty' }, { labels: 'optional' }).chunks()) {
       if (rows.some(({ logged, metadata }) => logged && 'abstainReason' in metadata)) return 'predictions';
+      if (rows.some(({ metadata }) => 'labelCount' in metadata)) return 'labels';
       if (!(drawOf(rows) || rows.some(placeInBatch)) || !rows.every(isUntouched)) return undefined;
     }
     return 'batch';

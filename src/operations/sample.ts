@@ -2,15 +2,18 @@ import { z } from 'zod';
 import { readOptions } from '../formats/read-options.js';
 import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
+import { asTool } from './queue.js';
 import { batchSummary } from './workspace/batches.js';
 import { MOST_DRAWN } from './workspace/task-settings.js';
 
 const input = z.strictObject({
   task: field.task,
   for: z
-    .enum(['audit', 'train'])
+    .enum(['audit', 'train', 'pilot', 'shared', 'relabel'])
     .optional()
-    .describe('An audit measures the live model; a training batch improves the next one.'),
+    .describe(
+      "An audit measures the live model; a training batch improves the next one. A pilot is labelled twice, a shared sample once by each vendor, and a relabelling batch tests the audit's labels.",
+    ),
   size: z.int().min(1).max(MOST_DRAWN).optional().meta({
     description: "How many texts, up to 10,000. By default, as the task's settings say.",
     placeholder: 'n',
@@ -26,6 +29,7 @@ const input = z.strictObject({
     .optional()
     .meta({ description: 'Write the unlabelled rest of an earlier batch again.', placeholder: 'n' }),
   out: field.path('Where to write the batch: .csv, .xlsx or .jsonl.').optional(),
+  as: asTool,
   seed: field.seed
     .unwrap()
     .optional()

@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import { agreementOperation, suspectsOperation } from './agreement.js';
 import {
   addWebhookOperation,
   alertsOperation,
@@ -14,17 +15,17 @@ import {
   renameClassOperation,
 } from './classes.js';
 import { classifyOperation } from './classify.js';
+import { removeLlmOperation, removeRuleOperation, setLlmOperation, setRuleOperation } from './configure.js';
 import {
-  removeLlmOperation,
-  removeRuleOperation,
-  setGuidelinesOperation,
-  setLlmOperation,
-  setRuleOperation,
-  showGuidelinesOperation,
-} from './configure.js';
+  cardOperation,
+  confirmCausesOperation,
+  reviewErrorsOperation,
+  showErrorsOperation,
+} from './errors.js';
 import { exportOperation } from './export.js';
 import * as field from './fields.js';
 import { gateOperation } from './gate.js';
+import { setGuidelinesOperation, showGuidelinesOperation } from './guidelines.js';
 import { jobsOperation, logOperation } from './history.js';
 import { importOperation } from './import.js';
 import { initOperation } from './init.js';
@@ -40,6 +41,16 @@ import {
 import { addModelOperation, listModelsOperation, saveModelOperation } from './model.js';
 import type { Operation, WorkspaceContext } from './operation.js';
 import { promoteOperation, rollbackOperation } from './promote.js';
+import {
+  answerOperation,
+  disputesOperation,
+  labellerOperation,
+  leaseFileOperation,
+  leaseOperation,
+  releaseOperation,
+  rulingOperation,
+  showQueueOperation,
+} from './queue.js';
 import { retireOperation } from './retire.js';
 import { retrainOperation } from './retrain.js';
 import { routineOperation } from './routine.js';
@@ -70,7 +81,11 @@ function paged<In extends z.ZodRawShape, Out extends z.ZodRawShape, Config exten
 /** They are other people's texts, with their ids. */
 function withoutExamples({ drift, ...status }: TaskStatus): TaskStatus {
   const bare = <Found>(found: Found) => ({ ...found, examples: [] });
-  return { ...status, drift: { ...drift, terms: drift.terms.map(bare), clusters: drift.clusters.map(bare) } };
+  return {
+    ...status,
+    labels: { ...status.labels, disputed: [], drifting: [] },
+    drift: { ...drift, terms: drift.terms.map(bare), clusters: drift.clusters.map(bare) },
+  };
 }
 
 /** What a server offers, over HTTP and MCP. A command that both reads and writes is split in two. */
@@ -90,6 +105,20 @@ export const SERVED = {
   answerSpotCheck: answerSpotCheckOperation,
   setAspect: setAspectOperation,
   removeAspect: removeAspectOperation,
+  queue: showQueueOperation,
+  lease: leaseOperation,
+  answer: answerOperation,
+  leaseFile: leaseFileOperation,
+  release: releaseOperation,
+  disputes: disputesOperation,
+  ruling: rulingOperation,
+  setLabeller: labellerOperation,
+  agreement: agreementOperation,
+  suspects: suspectsOperation,
+  errors: showErrorsOperation,
+  reviewErrors: reviewErrorsOperation,
+  confirmCauses: confirmCausesOperation,
+  card: cardOperation,
   tasks: paged(tasksOperation, 'tasks'),
   init: initOperation,
   import: importOperation,

@@ -4,10 +4,11 @@ import type { Progress } from '../base/progress.js';
 import { checkOperation } from '../operations/check.js';
 import { type ServedName, servedOperation } from '../operations/served.js';
 import { OpenWorkspace } from '../operations/workspace/open-workspace.js';
+import type { Caller } from './access.js';
 import { traceOf } from './trace.js';
 
 export type Errand = ServedName | 'check' | 'storeServed';
-export type Order = { id: number; errand: Errand; input: object };
+export type Order = { id: number; errand: Errand; input: object; caller?: Caller };
 export type Report = { id: number } & (
   | { result: unknown }
   | { progress: Progress }
@@ -24,7 +25,7 @@ function report(message: Report): void {
   if (process.connected) process.send?.(message);
 }
 
-async function run({ id, errand, input }: Order): Promise<unknown> {
+async function run({ id, errand, input, caller }: Order): Promise<unknown> {
   let due = Date.now() + PROGRESS_MS;
   const onProgress = (progress: Progress) => {
     if (Date.now() < due) return;
@@ -39,7 +40,7 @@ async function run({ id, errand, input }: Order): Promise<unknown> {
   const workspace = await opening;
   return errand === 'storeServed'
     ? workspace.storeServed()
-    : servedOperation(errand).run(input as never, { workspace, onProgress });
+    : servedOperation(errand).run(input as never, { workspace, onProgress, caller });
 }
 
 process.on('message', (order: Order) =>

@@ -1,11 +1,11 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
-import { constants, setPriority } from 'node:os';
+import { availableParallelism, constants, setPriority } from 'node:os';
 import pLimit, { type LimitFunction } from 'p-limit';
 import { InputError } from '../base/errors.js';
 import type { OnProgress } from '../base/progress.js';
-import type { Errand, Report } from './helper.js';
+import type { Order, Report } from './helper.js';
 import { HelperFailure } from './trace.js';
 
 export interface HelperSettings {
@@ -35,7 +35,11 @@ class Helper {
     // A URL may hold a password, which other users could read in a command line.
     const words = namesWorkspace && workspace && !workspace.includes('://') ? [workspace] : [];
     this.#child = fork(createRequire(import.meta.url).resolve('#helper'), words, {
-      env: { ...process.env, ...(workspace && { STILLTRUE_WORKSPACE: workspace }) },
+      env: {
+        ...(isLowly && { STILLTRUE_CORES: String(Math.max(1, availableParallelism() - 1)) }),
+        ...process.env,
+        ...(workspace && { STILLTRUE_WORKSPACE: workspace }),
+      },
       execArgv: [],
       stdio: ['ignore', 'ignore', 'inherit', 'ipc'],
     });
@@ -45,10 +49,10 @@ class Helper {
     this.#child.on('exit', (code, signal) => this.#end(`The helper process ended (${signal ?? code}).`));
   }
 
-  call(errand: Errand, input: object, onProgress?: OnProgress): Promise<unknown> {
+  call(order: Omit<Order, 'id'>, onProgress?: OnProgress): Promise<unknown> {
     return new Promise((resolve, reject) => {
       const id = this.#nextId++;
-      this.#child.send({ id, errand, input });
+      this.#child.send({ ...order, id });
       this.#calls.set(id, { resolve, reject, onProgress });
     });
   }
@@ -87,7 +91,7 @@ class Helper {
 
 const stopping = () => new InputError('unavailable', 'The server is stopping.', 'Try again once it is back.');
 
-/** Quick operations share one process. Each long one has a process to itself, which yields the cores to requests. */
+/** Quick operations share one process. Each long one has a process to itself, at low priority, and leaves a core to requests. */
 export class Helpers {
   readonly #limits: Record<'quick' | 'long', LimitFunction> = {
     quick: pLimit(QUICK_AT_ONCE),
@@ -100,24 +104,19 @@ export class Helpers {
 
   constructor(readonly settings: HelperSettings) {}
 
-  async call(
-    pace: 'quick' | 'long',
-    errand: Errand,
-    input: object,
-    onProgress?: OnProgress,
-  ): Promise<unknown> {
+  async call(pace: 'quick' | 'long', order: Omit<Order, 'id'>, onProgress?: OnProgress): Promise<unknown> {
     if (this.#limits[pace].pendingCount >= MOST_WAITING) throw overloaded('operations');
     return this.#limits[pace](async () => {
       if (this.#isStopped) throw stopping();
       if (pace === 'quick') {
         if (!this.#quick?.isAlive) this.#quick = this.#start(false);
-        return this.#quick.call(errand, input, onProgress);
+        return this.#quick.call(order, onProgress);
       }
       const helper = [...this.#idle.keys()].find(({ isAlive }) => isAlive) ?? this.#start(true);
       clearTimeout(this.#idle.get(helper));
       this.#idle.delete(helper);
       return helper
-        .call(errand, input, onProgress)
+        .call(order, onProgress)
         .finally(() => this.#idle.set(helper, setTimeout(() => this.#retire(helper), IDLE_MS).unref()));
     });
   }

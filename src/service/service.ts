@@ -55,12 +55,12 @@ export class Service extends EventEmitter<Events> {
       return (await this.#classify(input as ClassifyInput, workspace)) as OutputOf<Name>;
     const result = await (pace === 'instant'
       ? run(input, { workspace })
-      : this.#helpers.call(pace, name, input, onProgress));
+      : this.#helpers.call(pace, { errand: name, input, caller }, onProgress));
     return (redact && caller.role !== 'admin' ? redact(result as never) : result) as OutputOf<Name>;
   }
 
   check(input: CheckInput, onProgress?: OnProgress): Promise<CheckResult> {
-    return this.#helpers.call('long', 'check', input, onProgress) as Promise<CheckResult>;
+    return this.#helpers.call('long', { errand: 'check', input }, onProgress) as Promise<CheckResult>;
   }
 
   /** Moves answered texts into their tasks, a second's worth at a time. */
@@ -99,7 +99,7 @@ export class Service extends EventEmitter<Events> {
   async #store(): Promise<void> {
     // They are durable where they are, so a failure loses nothing.
     await this.#helpers
-      .call('quick', 'storeServed', {})
+      .call('quick', { errand: 'storeServed', input: {} })
       .catch((error: unknown) => this.emit('failed', 'storing answers', error));
   }
 }

@@ -1,5 +1,5 @@
 import type { Interval } from '../base/estimate.js';
-import { clamp } from './vector.js';
+import { clamp, sum } from './vector.js';
 
 /** Standard errors in half of a 95% interval. */
 export const Z95 = 1.959963984540054;
@@ -10,6 +10,11 @@ export function wilson(share: number, rows: number): Interval {
   const centre = (share + pull / 2) / (1 + pull);
   const half = Math.sqrt(pull * share * (1 - share) + pull ** 2 / 4) / (1 + pull);
   return { value: share, low: clamp(centre - half, 0, share), high: clamp(centre + half, share, 1) };
+}
+
+/** The size of the simple random sample that weighted rows are worth (Kish 1965). */
+export function effectiveRows(weights: readonly number[]): number {
+  return sum(weights) ** 2 / (sum(weights.map((weight) => weight ** 2)) || 1);
 }
 
 /** The interval of `a - b` for independent figures, from their own intervals (Newcombe 1998). */

@@ -1,9 +1,11 @@
+import { groupBy } from '../base/group-by.js';
 import { forAll, insertAll, lastNumber } from './bulk.js';
 import type { Row } from './rows.js';
 import type { Scope } from './schema.js';
 
-export type Batch = Row<'batches'> & { size: number; answered: number };
+export type Batch = Row<'batches'> & { size: number; answered: number; extra: number };
 export type Member = Row<'members'>;
+export type NewMember = Omit<Member, 'batch' | 'place' | 'extra'> & { extra?: number };
 
 /** Oldest first. */
 export async function listBatches({ db, task }: Scope): Promise<Batch[]> {
@@ -13,6 +15,7 @@ export async function listBatches({ db, task }: Scope): Promise<Batch[]> {
       'batch',
       fn.countAll<number>().as('size'),
       fn.sum<number>('answered').as('answered'),
+      fn.sum<number>('extra').as('extra'),
     ])
     .where('task', '=', task)
     .groupBy('batch')
@@ -24,20 +27,20 @@ export async function listBatches({ db, task }: Scope): Promise<Batch[]> {
     .where('task', '=', task)
     .orderBy('number')
     .execute();
-  return batches.map((batch) => ({ ...batch, size: 0, answered: 0, ...byBatch.get(batch.number) }));
+  return batches.map((batch) => ({ ...batch, size: 0, answered: 0, extra: 0, ...byBatch.get(batch.number) }));
 }
 
 export async function addBatch(
   scope: Scope,
   batch: Omit<Row<'batches'>, 'number' | 'retired'>,
-  members: readonly Omit<Member, 'batch' | 'place'>[],
+  members: readonly NewMember[],
 ): Promise<number> {
   const number = (await lastNumber(scope, 'batches')) + 1;
   await insertAll(scope, 'batches', [{ ...batch, number, retired: 0 }]);
   await insertAll(
     scope,
     'members',
-    members.map((member, at) => ({ ...member, batch: number, place: at + 1 })),
+    members.map((member, at) => ({ extra: 0, ...member, batch: number, place: at + 1 })),
   );
   return number;
 }
@@ -59,17 +62,33 @@ export function membershipsOf({ db, task }: Scope, texts: readonly number[]): Pr
   );
 }
 
-/** Returns how many places were waiting. */
-export async function markAnswered({ db, task }: Scope, texts: readonly number[]): Promise<number> {
-  const updates = await forAll(texts, (some) =>
-    db
-      .updateTable('members')
-      .set({ answered: 1 })
-      .where('task', '=', task)
-      .where('text', 'in', some)
-      .where('answered', '=', 0),
-  );
-  return updates.reduce((total, { numUpdatedRows }) => total + Number(numUpdatedRows), 0);
+export async function updateMembers({ db, task }: Scope, members: readonly Member[]): Promise<void> {
+  for (const own of groupBy(
+    members,
+    ({ batch, answered, extra }) => `${batch} ${answered} ${extra}`,
+  ).values()) {
+    const [{ batch, answered, extra }] = own;
+    await forAll(
+      own.map(({ place }) => place),
+      (some) =>
+        db
+          .updateTable('members')
+          .set({ answered, extra })
+          .where('task', '=', task)
+          .where('batch', '=', batch)
+          .where('place', 'in', some),
+    );
+  }
+}
+
+export async function relabelBatches({ db, task }: Scope): Promise<number[]> {
+  const found = await db
+    .selectFrom('batches')
+    .select('number')
+    .where('task', '=', task)
+    .where('purpose', '=', 'relabel')
+    .execute();
+  return found.map(({ number }) => number);
 }
 
 /** Lets a batch's texts join training, except those that a batch in service also holds. */
@@ -82,7 +101,7 @@ export async function retireBatch(scope: Scope, batch: number): Promise<void> {
     .where('number', '=', batch)
     .execute();
   const inService = (await listBatches(scope)).filter(
-    ({ purpose, retired }) => purpose !== 'train' && !retired,
+    ({ purpose, retired }) => (purpose === 'audit' || purpose === 'test') && !retired,
   );
   const texts = (await membersOf(scope, batch)).map(({ text }) => text);
   const memberships = await membershipsOf(scope, texts);

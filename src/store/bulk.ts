@@ -81,7 +81,10 @@ export async function* readAll<Table extends TaskTable>(
 }
 
 /** The highest number in use, or 0. */
-export async function lastNumber({ db, task }: Scope, table: Exclude<TaskTable, 'imports'>): Promise<number> {
+export async function lastNumber(
+  { db, task }: Scope,
+  table: Exclude<TaskTable, 'imports' | 'labellers'>,
+): Promise<number> {
   const { rows } = await sql<{ last: number | null }>`select max(${sql.ref(KEYS[table][0])}) as last
     from ${sql.table(table)} where task = ${task}`.execute(db);
   return rows[0].last ?? 0;

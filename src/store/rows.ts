@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { CAUSE_NAMES, CAUSE_SOURCES, DISPUTE_REASONS } from '../base/causes.js';
 import { ABSTAIN_REASONS, MODEL_KINDS, TIERS } from '../base/tiers.js';
 
 // What a task keeps, row by row. Rows are numbered within their task, so they can move between workspaces.
@@ -10,6 +11,9 @@ const object = z.record(z.string(), z.unknown());
 
 export const ROLES = ['train', 'audit', 'regression', 'anchor'] as const;
 export type Role = (typeof ROLES)[number];
+
+export const PURPOSES = ['audit', 'train', 'test', 'pilot', 'shared', 'relabel'] as const;
+export type Purpose = (typeof PURPOSES)[number];
 
 export const taskRow = z.object({
   name: z.string(),
@@ -69,10 +73,12 @@ export const TASK_ROWS = {
     batch: number.nullable(),
     /** The revision that brought it. */
     revision: number,
+    /** A ruling stands. A check tests a labeller or a label, and an aside is a vote behind a file's own label; neither is counted. */
+    kind: z.enum(['ruling', 'check', 'aside']).nullable().default(null),
   }),
   batches: z.object({
     number,
-    purpose: z.enum(['audit', 'train', 'test']),
+    purpose: z.enum(PURPOSES),
     time: z.number(),
     /** It stands for the traffic after `since`, up to and including `until`. */
     since: z.number(),
@@ -90,6 +96,27 @@ export const TASK_ROWS = {
     guides: z.array(z.number()).nullable(),
     reason: z.string().nullable(),
     answered: flag,
+    /** How many more labellers it wants, after the first. */
+    extra: number.default(0),
+  }),
+  /** A text in a labeller's or a vendor's hands. One with no batch is an anchor. */
+  leases: z.object({
+    number,
+    text: number,
+    batch: number.nullable(),
+    labeller: z.string().nullable(),
+    vendor: z.string().nullable(),
+    until: z.number(),
+    done: flag,
+  }),
+  labellers: z.object({ id: z.string(), vendor: z.string().nullable(), expert: flag, paused: flag }),
+  disputes: z.object({ text: number, reason: z.enum(DISPUTE_REASONS) }),
+  /** Why the model erred on a text, as a person confirmed it or else as an LLM proposed. */
+  causes: z.object({
+    text: number,
+    cause: z.enum(CAUSE_NAMES),
+    source: z.enum(CAUSE_SOURCES),
+    regression: flag,
   }),
   models: z.object({
     version: number,
@@ -154,6 +181,10 @@ export const KEYS = {
   labels: ['number'],
   batches: ['number'],
   members: ['batch', 'place'],
+  leases: ['number'],
+  labellers: ['id'],
+  disputes: ['text'],
+  causes: ['text'],
   models: ['version'],
   model_parts: ['version', 'part'],
   predictions: ['version', 'text'],

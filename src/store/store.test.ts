@@ -2,7 +2,7 @@ import fc from 'fast-check';
 import { sql } from 'kysely';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { DATABASES } from '../../test/support/databases.js';
-import { addBatch, listBatches, markAnswered, retireBatch } from './batches.js';
+import { addBatch, listBatches, membershipsOf, retireBatch, updateMembers } from './batches.js';
 import { insertAll, lastNumber, readAll } from './bulk.js';
 import { addModel, modelFile } from './models.js';
 import { openDatabase } from './open-database.js';
@@ -71,9 +71,10 @@ describe.each(DATABASES)('the store on %s', (_, empty) => {
     expect((await sql`select number from migrations`.execute(first)).rows).toEqual([
       { number: 1 },
       { number: 2 },
+      { number: 3 },
     ]);
-    await sql`insert into migrations values (3)`.execute(first);
-    await expect(openDatabase(location)).rejects.toThrow(/format version 3.*Upgrade/);
+    await sql`insert into migrations values (4)`.execute(first);
+    await expect(openDatabase(location)).rejects.toThrow(/format version 4.*Upgrade/);
   });
 
   it('gives back any text, number and metadata exactly', async () => {
@@ -145,7 +146,10 @@ describe.each(DATABASES)('the store on %s', (_, empty) => {
         members,
       );
     }
-    expect([await markAnswered(scope, [1, 2]), await markAnswered(scope, [1])]).toEqual([3, 0]);
+    await updateMembers(
+      scope,
+      (await membershipsOf(scope, [1, 2])).map((member) => ({ ...member, answered: 1 })),
+    );
     await retireBatch(scope, 1);
     expect(await listBatches(scope)).toMatchObject([
       { size: 2, answered: 2, retired: 1 },

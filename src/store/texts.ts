@@ -80,6 +80,10 @@ export async function countTexts(
   return { texts, last: last ?? 0 };
 }
 
+export async function countAtMost(scope: Scope, selection: Selection, most: number): Promise<number> {
+  return (await selected(scope, selection).select('number').limit(most).execute()).length;
+}
+
 export async function edgeTime(
   scope: Scope,
   selection: Selection,

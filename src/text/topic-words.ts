@@ -2,7 +2,7 @@ import { deu, eng, fra, ita, por, spa } from 'stopword';
 import { argmax, sum } from '../stats/vector.js';
 import { spelledWords } from './aspects.js';
 
-const STOP_WORDS = new Set([eng, spa, por, fra, deu, ita].flat());
+export const STOP_WORDS = new Set([eng, spa, por, fra, deu, ita].flat());
 
 const ARTICLES = new Set('the this its their el la los las o os as le les der die das il lo gli'.split(' '));
 // A word in more of the texts than this, such as "book" in book reviews, marks no topic.

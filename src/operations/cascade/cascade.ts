@@ -10,7 +10,7 @@ import { inGroups } from '../../store/bulk.js';
 import { readConnection } from '../../store/connections.js';
 import { textsUsedBy } from '../../store/models.js';
 import { NearTexts } from '../../text/near-texts.js';
-import { readLog } from '../workspace/log.js';
+import { examplesIn, guidelinesOf } from '../workspace/guidelines.js';
 import type { Task } from '../workspace/task.js';
 import { type LabelledText, type Text, textsAt } from '../workspace/texts.js';
 import { type Guess, VersionClassifier } from '../workspace/version-classifier.js';
@@ -54,7 +54,7 @@ export class Cascade {
     if (same) cascade.#examples = same.#examples;
     const brief = {
       classes: task.classes.names,
-      guidelines: (await readLog(task, 'guidelines')).at(-1)?.detail.text,
+      guidelines: llms.size > 0 ? await guidelinesInFull(task) : undefined,
     };
     const lineOf = (own: Task, settings?: LlmSettings) =>
       JSON.stringify([settings, own.settings.llmConcurrency, own.settings.llmTimeout]);
@@ -111,6 +111,14 @@ export class Cascade {
     this.#examples ??= trainingExamples(this.task);
     return this.#examples;
   }
+}
+
+async function guidelinesInFull(task: Task): Promise<string> {
+  const { text, examples } = await guidelinesOf(task);
+  const rulings = (await examplesIn(task, examples)).map(
+    (own) => `${JSON.stringify(own.text)} is ${own.label}. ${own.why}`,
+  );
+  return [text ?? [], rulings].flat().join('\n');
 }
 
 export async function llmsOf(task: Task): Promise<Map<LlmTier, LlmSettings>> {

@@ -2,23 +2,13 @@ import { checkedAddress } from '../../base/address.js';
 import { InputError } from '../../base/errors.js';
 import { shown } from '../../base/shown.js';
 import { ruleMatcher } from '../../classifier/cascade/match-rules.js';
-import { MOST_GUIDELINE_CHARACTERS } from '../../classifier/cascade/prompt.js';
 import { nameKey } from '../../formats/column-names.js';
-import { readWholeText } from '../../formats/whole-text.js';
 import { removeConnection, writeConnection } from '../../store/connections.js';
-import type {
-  GuidelinesInput,
-  GuidelinesResult,
-  LlmInput,
-  LlmsResult,
-  RuleInput,
-  RulesResult,
-} from '../configure.js';
-import { storable } from '../import/arrival.js';
+import type { LlmInput, LlmsResult, RuleInput, RulesResult } from '../configure.js';
 import type { WorkspaceContext } from '../operation.js';
-import { readLog, record } from '../workspace/log.js';
+import { record } from '../workspace/log.js';
 import { putNamed, removeNamed } from '../workspace/named-settings.js';
-import { changeTask, openTask, resultOn, type Task, Unchanged } from '../workspace/task.js';
+import { changeTask, openTask, resultOn, type Task } from '../workspace/task.js';
 import { llmsOf } from './cascade.js';
 
 const ANTHROPIC = 'https://api.anthropic.com/v1';
@@ -126,32 +116,4 @@ export async function removeRule(
 ): Promise<RulesResult> {
   const task = await openTask(input.task, context);
   return { ...resultOn(task), rules: await removeNamed(task, 'rules', input.name) };
-}
-
-export async function showGuidelines(
-  input: { task: string },
-  context: WorkspaceContext,
-): Promise<GuidelinesResult> {
-  return guidelinesOf(await openTask(input.task, context));
-}
-
-async function guidelinesOf(task: Task): Promise<GuidelinesResult> {
-  const { version = 0, text = null } = (await readLog(task, 'guidelines')).at(-1)?.detail ?? {};
-  return { ...resultOn(task), version, text };
-}
-
-export async function setGuidelines(
-  input: GuidelinesInput,
-  context: WorkspaceContext,
-): Promise<GuidelinesResult> {
-  if ((input.text === undefined) === (input.file === undefined))
-    throw new InputError('usage', 'The guidelines must come from one place.', 'Give a file, or --text.');
-  const given = input.file ? await readWholeText(input.file, MOST_GUIDELINE_CHARACTERS) : (input.text ?? '');
-  const text = storable(given).replace(/\r\n?/g, '\n').trim().normalize();
-  return changeTask(await openTask(input.task, context), async (task) => {
-    const before = await guidelinesOf(task);
-    if (text === (before.text ?? '')) return new Unchanged(before);
-    await record(task, 'guidelines', { version: before.version + 1, text });
-    return guidelinesOf(task);
-  });
 }

@@ -3,35 +3,63 @@ import { printable } from '../../base/shown.js';
 import { count } from '../../base/words.js';
 import { MOST_CLASSES } from '../../classifier/examples.js';
 import type { Model } from '../../classifier/model.js';
-import type { Evaluation } from '../../evaluation/evaluation.js';
 import { Scoreboard } from '../../evaluation/scoreboard.js';
 import { noteUnknownLabels } from '../../evaluation/unknown-labels.js';
 import { writeFileSafely } from '../../formats/write-file.js';
+import { checkWritable } from '../../formats/write-rows.js';
 import { displayOrder } from '../../text/class-list.js';
 import { loadLanguageDetector, normaliseLanguage } from '../../text/language.js';
-import type { EvaluateInput } from '../evaluate.js';
+import type { EvaluateInput, EvaluateResult } from '../evaluate.js';
 import { openLabelled, scoreRows, withModel } from '../files.js';
 import type { Context } from '../operation.js';
 import { checkOutputs } from '../outputs.js';
 
-export async function runEvaluate(input: EvaluateInput, context: Context): Promise<Evaluation> {
-  await checkOutputs({ report: input.report }, [input.model, input.file]);
+const CARD_OPTIONS = [
+  'report',
+  'errors',
+  'mistakes',
+  'causes',
+  'relabel',
+  'relabelled',
+  'kind',
+  'actions',
+] as const;
+
+export async function runEvaluate(input: EvaluateInput, context: Context): Promise<EvaluateResult> {
+  const { report, relabel, mistakes } = input;
+  await checkOutputs({ report, batch: relabel, mistakes }, [
+    input.model,
+    input.file,
+    input.causes,
+    input.relabelled,
+  ]);
+  for (const path of [relabel, mistakes]) if (path) await checkWritable(path);
   const result = await withModel(input.model, { encoder: input.encoder, ...context }, (model) =>
     evaluate(model, input, context),
   );
-  if (input.report) {
+  if (report && result.card) {
+    const { cardInMarkdown, isMarkdown } = await import('../../report/card/write-card.js');
     const { evaluationReport } = await import('../../report/evaluation-report.js');
-    await writeFileSafely(input.report, evaluationReport(result));
+    await writeFileSafely(
+      report,
+      isMarkdown(report) ? cardInMarkdown(result.card, result.notes) : evaluationReport(result, result.card),
+    );
   }
   return result;
 }
 
-async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Context): Promise<Evaluation> {
+async function evaluate(
+  model: Model,
+  input: EvaluateInput,
+  { onProgress }: Context,
+): Promise<EvaluateResult> {
   const source = openLabelled(input.file, input, { labels: 'required' });
   const { classes } = model.asClassifier();
   const known = classes.size;
   const majority = classes.find(model.summary.classes.reduce((a, b) => (b.rows > a.rows ? b : a)).name);
   const board = new Scoreboard();
+  const cards = CARD_OPTIONS.some((option) => input[option]) ? await import('./file-card.js') : undefined;
+  const keeper = cards && new cards.CaseKeeper();
   let detect: ((text: string) => string) | undefined;
   let [unlabelled, remembered] = [0, 0];
   for await (const { row, scored } of scoreRows(model, source, onProgress)) {
@@ -42,8 +70,10 @@ async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Cont
     if (scored.heldOut) remembered++;
     if (!row.language) detect ??= await loadLanguageDetector();
     const { predicted, confidence, baseline } = scored.heldOut ?? scored;
+    const label = classes.add(row.label);
+    keeper?.add(row, { label, predicted, confidence });
     board.add({
-      label: classes.add(row.label),
+      label,
       predicted,
       confidence,
       answered: !scored.unfit && confidence >= input.minConfidence,
@@ -80,11 +110,15 @@ async function evaluate(model: Model, input: EvaluateInput, { onProgress }: Cont
     name,
     index: classes.find(name),
   }));
-  return {
-    schemaVersion: 1,
+  const result = {
+    schemaVersion: 1 as const,
     name: source.name,
     remembered,
     ...board.figures(listed, model.summary.ordered ? known : 0),
     notes,
   };
+  const card = await cards?.fileCard({ model, classes, result, kept: keeper?.kept ?? [] }, input, {
+    onProgress,
+  });
+  return { ...result, card: card ?? null };
 }

@@ -25,7 +25,8 @@ export function exportedArrivals(task: Task, file: RowInput): Arrivals {
           if (entry.record === 'classes') names[entry.row.number] = entry.row.name;
           if (entry.record !== 'texts') return [];
           const { role, origin, labels, ...text } = entry.row;
-          const given = labels.map(({ class: number, labeller, vendor, guideline, tags, time }) => ({
+          const given = labels.map(({ class: number, labeller, vendor, guideline, tags, time, kind }) => ({
+            ...(kind && { kind }),
             name: number === null ? null : names[number],
             labeller,
             vendor,

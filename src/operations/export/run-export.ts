@@ -1,11 +1,14 @@
 import { iso } from '../../base/calendar.js';
 import { InputError } from '../../base/errors.js';
 import { printable } from '../../base/shown.js';
+import type { Vote } from '../../base/text-row.js';
 import { EXPORT_MARK, EXPORT_VERSION, holdsWholeExport, isExport } from '../../formats/export-file.js';
 import { extensionOf } from '../../formats/open-records.js';
 import type { Values } from '../../formats/records.js';
+import { checkToolFile, toolRecords } from '../../formats/tool-records.js';
 import { checkDestination } from '../../formats/write-file.js';
 import { checkWritable, writeRows } from '../../formats/write-rows.js';
+import { lastOfEach, voterOf, votesAmong } from '../../labelling/settle-labels.js';
 import { listBatches, membersOf } from '../../store/batches.js';
 import { readAll } from '../../store/bulk.js';
 import { labelsOf } from '../../store/labels.js';
@@ -18,11 +21,12 @@ import { openTask, reopen, resultOn, type Task } from '../workspace/task.js';
 import { headOf } from './export-records.js';
 
 export async function runExport(
-  { task: name, out, only }: ExportInput,
+  { task: name, out, only, as }: ExportInput,
   context: WorkspaceContext,
 ): Promise<ExportResult> {
   const opened = await openTask(name, context);
-  const whole = !only && (holdsWholeExport(out) || extensionOf(out) === '');
+  checkToolFile(as, out);
+  const whole = !only && !as && (holdsWholeExport(out) || extensionOf(out) === '');
   await checkOutputs({ export: out }, []);
   await checkWritable(out);
   const { isStream, existing } = await checkDestination(out);
@@ -45,10 +49,10 @@ export async function runExport(
   const transaction = opened.db.transaction().setAccessMode('read only').setIsolationLevel('repeatable read');
   await transaction.execute(async (db) => {
     const task = await reopen({ ...opened, db });
-    await writeRows(out, whole ? everything(task, counted) : table(task, only, counted));
+    await writeRows(out, whole ? everything(task, counted) : table(task, { only, as }, counted));
   });
   const notes =
-    whole || only
+    whole || only || as
       ? []
       : [
           'A table holds the texts and their labels as they stand. For the models, batches and history too, export to .jsonl.',
@@ -86,7 +90,11 @@ async function* everything(task: Task, counted: () => void): AsyncGenerator<Valu
   yield { record: 'end', records };
 }
 
-async function* table(task: Task, only: ExportInput['only'], counted: () => void): AsyncGenerator<Values> {
+async function* table(
+  task: Task,
+  { only, as }: Pick<ExportInput, 'only' | 'as'>,
+  counted: () => void,
+): AsyncGenerator<Values> {
   const audit = only === 'gate' ? newestAudit(await listBatches(task)) : undefined;
   const audited = new Set(audit ? (await membersOf(task, audit.number)).map(({ text }) => text) : []);
   const isWanted = ({ number, role, class: label }: Row<'texts'>) =>
@@ -94,14 +102,43 @@ async function* table(task: Task, only: ExportInput['only'], counted: () => void
       ? role === 'regression' || audited.has(number)
       : !only || (role === only && label !== null);
   for await (const texts of readAll(task, 'texts')) {
-    for (const text of texts.filter(isWanted)) {
+    const wanted = texts.filter(isWanted);
+    const labels =
+      as && only !== 'gate'
+        ? await labelsOf(
+            task,
+            wanted.map(({ number }) => number),
+          )
+        : undefined;
+    for (const text of wanted) {
+      counted();
+      if (as) {
+        yield* toolRecords(
+          as,
+          { ...text, votes: votesIn(task, labels?.get(text.number)) },
+          task.classes.names,
+        );
+        continue;
+      }
       const { label, ...row } = plain(task, text);
       const { language, item, rating, role, tags, metadata } = text;
       const answers = only === 'gate' ? {} : { label, role, tags };
       yield { ...row, ...answers, time: iso(text.time), language, item, rating, metadata };
-      counted();
     }
   }
+}
+
+/** Each labeller's last answer, under their id. */
+function votesIn({ classes }: Task, labels: readonly Row<'labels'>[] = []): Vote[] {
+  const given = labels.filter(({ kind }) => kind !== 'check');
+  const uncorrected = new Set(votesAmong(given).map(({ number }) => number));
+  return lastOfEach(given)
+    .filter((own) => voterOf(own) || own.kind || uncorrected.has(own.number))
+    .map(({ class: number, labeller, time }) => ({
+      label: number === null ? null : classes.nameOf(number),
+      labeller: labeller ? `#${labeller}` : undefined,
+      time: iso(time),
+    }));
 }
 
 function plain({ classes }: Task, { id, text, class: number }: Row<'texts'>) {

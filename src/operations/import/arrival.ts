@@ -8,6 +8,7 @@ export interface GivenLabel extends Pick<Row<'labels'>, 'labeller' | 'vendor' | 
   time?: number;
   /** Made from a rating or by a model: it may fill a gap in training, but answers no batch and corrects nobody. */
   isStandIn?: boolean;
+  kind?: Row<'labels'>['kind'];
 }
 
 /** One record on its way into a task, from a user's file or from an export. */
@@ -28,6 +29,8 @@ export interface Arrival extends Pick<Row<'texts'>, 'language' | 'item' | 'ratin
   logged?: LoggedPrediction;
   /** Where it was in a batch that we drew. */
   drawn?: { batch: number; place: number };
+  /** What its ticket stands for. */
+  lease?: Row<'leases'>;
 }
 
 /** The roles that a text takes with it to another task. An audit stands only for its own task's traffic. */

@@ -25,7 +25,8 @@ export class ClassReader {
     if (this.mode !== 'fixed') return;
     const rows = new Map<string, number>();
     for (const { labels, line } of arrivals)
-      for (const { name } of labels) if (name !== null && !rows.has(name)) rows.set(name, line);
+      for (const { name, kind } of labels)
+        if (name !== null && kind !== 'aside' && !rows.has(name)) rows.set(name, line);
     const unknown = [...rows].filter(
       ([name]) => this.classes.numberOf(storable(name)) === undefined && !isSkip(name),
     );

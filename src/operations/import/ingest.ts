@@ -2,6 +2,7 @@ import { count } from '../../base/words.js';
 import { hashString, salt } from '../../stats/hash.js';
 import { writeClasses } from '../../store/tasks.js';
 import { updateTexts } from '../../store/texts.js';
+import { redeemTickets } from '../queue/tickets.js';
 import type { Task } from '../workspace/task.js';
 import type { Arrivals } from './arrival.js';
 import { ClassReader } from './class-reader.js';
@@ -40,12 +41,15 @@ export async function ingest(task: Task, source: Arrivals, options: IngestOption
   };
   // A sum, so that the order of the rows does not count.
   let digest = 0;
-  for await (const arrivals of source.chunks()) {
+  for await (const chunk of source.chunks()) {
+    const arrivals = await redeemTickets(task, chunk, source.name);
     const joined = await texts.join(arrivals);
     tally.rows += arrivals.length;
     tally.joined += joined.length;
-    tally.drawn += arrivals.filter(({ drawn }) => drawn).length;
-    tally.drawnWithLabel += arrivals.filter(({ drawn, labels }) => drawn && labels.length > 0).length;
+    tally.drawn += arrivals.filter(({ drawn, lease }) => drawn ?? lease).length;
+    tally.drawnWithLabel += arrivals.filter(
+      ({ drawn, lease, labels }) => (drawn ?? lease) && labels.length > 0,
+    ).length;
     if (!predictionsOnly) {
       classes.refuseUnknown(arrivals);
       await labels.write(joined);
@@ -56,6 +60,7 @@ export async function ingest(task: Task, source: Arrivals, options: IngestOption
         arrival.time,
         arrival.role,
         arrival.labels,
+        ...(arrival.lease ? [arrival.lease.number] : []),
         arrival.logged?.prediction,
         arrival.logged?.confidence,
       ]);
@@ -77,6 +82,7 @@ export async function ingest(task: Task, source: Arrivals, options: IngestOption
     options.onJoined?.(joined);
   }
   if (classes.added.length > 0) await writeClasses(task, classes.classes.records);
+  await labels.finish();
 
   const notes = [...source.notes()];
   if (texts.undated > 0)
@@ -91,7 +97,9 @@ export async function ingest(task: Task, source: Arrivals, options: IngestOption
     notes.push(
       `For ${count(tally.misdated, 'text')}, another time is stored, which stands. To replace it, add --correct.`,
     );
-  const { onAnchors, rightOnAnchors } = labels.tally;
+  const { onAnchors, rightOnAnchors, overruled } = labels.tally;
+  if (overruled > 0)
+    notes.push(`For ${count(overruled, 'text')}, an expert's ruling stands. To replace it, add --ruling.`);
   if (onAnchors > 0)
     notes.push(
       `Of ${count(onAnchors, 'answer')} to anchors, ${rightOnAnchors} matched. The known answers stand; to change one, import it with --role anchor.`,

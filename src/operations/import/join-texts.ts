@@ -131,7 +131,8 @@ export class TextJoiner {
   }
 
   #verified(arrival: Arrival, stored: Stored, hash: number): Stored {
-    const isAnswer = arrival.drawn || arrival.labels.length > 0 || this.mode === 'answers';
+    const isDrawn = arrival.drawn ?? arrival.lease;
+    const isAnswer = isDrawn || arrival.labels.length > 0 || this.mode === 'answers';
     if (
       hash === stored.hash ||
       arrival.textless ||
@@ -139,7 +140,7 @@ export class TextJoiner {
     )
       return stored;
     const texts = `${shown(arrival.text)}, not ${shown(stored.text)}`;
-    if (arrival.drawn) {
+    if (isDrawn) {
       const problem = `Row ${arrival.line} of ${this.file} does not have the text that was drawn: ${texts}.`;
       throw new InputError(
         'bad-audit',

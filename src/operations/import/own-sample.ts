@@ -26,7 +26,7 @@ export class OwnSample {
         'Have people label an audit.',
       );
     for (const { arrival, text } of joined)
-      if (arrival.labels.length > 0 && !arrival.drawn && !isEmpty(text.text))
+      if (arrival.labels.length > 0 && !(arrival.drawn ?? arrival.lease) && !isEmpty(text.text))
         this.#texts.set(text.number, { time: text.time, role: text.role });
     if (this.#texts.size > MOST_ROWS)
       throw new InputError(

@@ -1,10 +1,9 @@
-import { createHmac } from 'node:crypto';
 import { InputError } from '../../base/errors.js';
 import { printable, shown, shownList } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { TIERS } from '../../base/tiers.js';
 import { isMissing, nestedValue } from '../../formats/cells.js';
-import { ITEM_NAMES, nameKey, RATING_NAMES } from '../../formats/column-names.js';
+import { ITEM_NAMES, LABELLER_NAMES, nameKey, RATING_NAMES } from '../../formats/column-names.js';
 import { openRows, type RowInput } from '../../formats/open-rows.js';
 import { type DateOrder, evidentOrder, parseTime } from '../../formats/parse-time.js';
 import { toJson } from '../../formats/tabulate.js';
@@ -12,6 +11,7 @@ import { placeInBatch } from '../../labelling/batch-file.js';
 import { classKey } from '../../text/class-key.js';
 import { openLabelled, readChunks } from '../files.js';
 import type { CorpusOptions } from '../import.js';
+import { labellerId } from '../queue/labeller-id.js';
 import type { Task } from '../workspace/task.js';
 import { type Arrival, type Arrivals, type GivenLabel, KEPT_ROLES, storable } from './arrival.js';
 
@@ -19,16 +19,7 @@ import { type Arrival, type Arrivals, type GivenLabel, KEPT_ROLES, storable } fr
 const USUAL_NAMES = {
   item: ITEM_NAMES,
   rating: RATING_NAMES,
-  labeller: [
-    'labeller',
-    'labeler',
-    'annotator',
-    'labellerid',
-    'labelerid',
-    'annotatorid',
-    'labelledby',
-    'labeledby',
-  ],
+  labeller: LABELLER_NAMES,
   vendor: ['vendor'],
   guideline: ['guideline', 'guidelines', 'guidelineversion', 'guidelinesversion'],
   tags: ['tags', 'tag'],
@@ -43,6 +34,7 @@ export interface Intake extends CorpusOptions {
   definesClasses?: boolean;
   needsLabels?: boolean;
   needsTexts?: boolean;
+  ruling?: boolean;
 }
 
 export function readArrivals(task: Task, file: RowInput, intake: Intake): Arrivals {
@@ -87,7 +79,8 @@ class ArrivalReader {
   }
 
   read(row: TextRow): Arrival {
-    const { line, id, text, textless, time = this.#at, language, label, logged, metadata } = row;
+    const { line, id, text, textless, time = this.#at, language, label, votes, logged, metadata } = row;
+    const isLabelled = label !== undefined || Boolean(votes?.length);
     if (textless && this.intake.needsTexts)
       throw new InputError(
         'missing-column',
@@ -106,12 +99,14 @@ class ArrivalReader {
     const extras: Partial<Record<Extra, unknown>> = {};
     const kept: [string, unknown][] = [];
     for (const [column, value] of Object.entries(metadata)) {
+      // Votes name their labellers.
+      if (votes && nameKey(column) === 'votes') continue;
       const extra = this.#extraFor(column);
       // A labeller's name is never kept. Without a label, "vendor" and "tags" describe the text.
       const isOurs =
         extra === 'rating'
           ? ratingOf(value) !== null
-          : extra === 'item' || extra === 'labeller' || (extra && label !== undefined);
+          : extra === 'item' || extra === 'labeller' || (extra && isLabelled);
       if (extra && isOurs) extras[extra] ??= isMissing(value) ? undefined : value;
       else if (value !== undefined && value !== null && value !== '') kept.push([column, value]);
     }
@@ -128,7 +123,7 @@ class ArrivalReader {
       rating: ratingOf(extras.rating),
       // Through JSON, since Parquet gives numbers that JSON.stringify refuses.
       metadata: kept.length > 0 ? JSON.parse(toJson(Object.fromEntries(kept))) : null,
-      labels: label === undefined ? [] : [{ ...this.#label(label, extras, line), ...stamp }],
+      labels: this.#labels(row, extras).map((own) => ({ ...own, ...stamp })),
       logged,
       drawn,
     };
@@ -160,9 +155,31 @@ class ArrivalReader {
     return this.#extras.get(column);
   }
 
-  #label(name: string, extras: Partial<Record<Extra, unknown>>, line: number): GivenLabel {
+  /** Votes are the labels where a file has no others. Beside its own label, they only show agreement. */
+  #labels(
+    { label, votes = [], isVoted, line }: TextRow,
+    extras: Partial<Record<Extra, unknown>>,
+  ): GivenLabel[] {
+    const kind = this.intake.ruling ? { kind: 'ruling' as const } : {};
+    const voted = votes.map((vote) =>
+      this.#label(
+        vote.label,
+        {
+          ...extras,
+          labeller: vote.labeller ?? (votes.length > 1 ? '' : extras.labeller),
+          time: vote.time ?? extras.time,
+        },
+        line,
+      ),
+    );
+    if (isVoted) return voted.map((own) => ({ ...own, ...kind }));
+    const stated = label === undefined ? [] : [{ ...this.#label(label, extras, line), ...kind }];
+    return [...stated, ...voted.map((own) => ({ ...own, kind: 'aside' as const }))];
+  }
+
+  #label(name: string | null, extras: Partial<Record<Extra, unknown>>, line: number): GivenLabel {
     const { vendor, guideline, labeller, tags = [] } = this.intake;
-    const who = wordOf(extras.labeller ?? labeller);
+    const who = wordOf(extras.labeller ?? labeller) || null;
     this.#dateOrder ??= evidentOrder(extras.time);
     const time = extras.time === undefined ? undefined : parseTime(extras.time, this.#dateOrder);
     if (Number.isNaN(time)) {
@@ -173,18 +190,23 @@ class ArrivalReader {
       ...tags,
       ...[nestedValue(extras.tags ?? [])].flat().flatMap((tag) => String(tag).split(/[,;|]/)),
     ];
-    const tidy = [...new Set(allTags.map((tag) => storable(classKey(tag)).replace(/[\s_]+/g, '-')))]
-      .filter(Boolean)
-      .sort();
+
     return {
-      name: storable(name),
-      labeller: who && createHmac('sha256', this.secret).update(classKey(who)).digest('hex').slice(0, 16),
+      name: name && storable(name),
+      labeller: who && labellerId(this.secret, who),
       vendor: wordOf(extras.vendor ?? vendor),
       guideline: wordOf(extras.guideline ?? guideline),
-      tags: tidy.length > 0 ? tidy : null,
+      tags: tidyTags(allTags),
       time,
     };
   }
+}
+
+export function tidyTags(tags: readonly string[]): string[] | null {
+  const tidy = [...new Set(tags.map((tag) => storable(classKey(tag)).replace(/[\s_]+/g, '-')))]
+    .filter(Boolean)
+    .sort();
+  return tidy.length > 0 ? tidy : null;
 }
 
 function wordOf(value: unknown): string | null {

@@ -43,7 +43,8 @@ export async function trainVersion(
     onProgress,
   });
   const used = (await listBatches(task)).filter(
-    ({ purpose, retired, answered }) => answered > 0 && (purpose === 'train' || retired),
+    ({ purpose, retired, answered }) =>
+      answered > 0 && (['train', 'pilot', 'shared'].includes(purpose) || retired),
   );
   return {
     file: modelToBytes(data),

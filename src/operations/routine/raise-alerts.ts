@@ -1,12 +1,15 @@
 import { Calendar, DAY, iso } from '../../base/calendar.js';
-import { count, percent } from '../../base/words.js';
+import { shown } from '../../base/shown.js';
+import { count, list, percent } from '../../base/words.js';
 import { closeAlerts, listAlerts, raiseAlert } from '../../store/alerts.js';
 import { countsSince } from '../../store/days.js';
 import type { AlertKind, AlertList } from '../alerts.js';
 import { thresholdOf } from '../cascade/threshold.js';
 import { disagreementOf, thisWeeks } from '../items/opinions.js';
 import type { WorkspaceContext } from '../operation.js';
+import { labellerNames } from '../queue/labeller-id.js';
 import type { TaskStatus } from '../status/status-result.js';
+import { batchName } from '../workspace/batches.js';
 import { commandOn, openTask, resultOn, type Task } from '../workspace/task.js';
 
 /** Something that holds now. Its message never quotes a text, since it leaves the machine. */
@@ -30,6 +33,7 @@ export async function reviewAlerts(task: Task, status: TaskStatus): Promise<Aler
   const conditions = [
     ...ofQuality(status),
     ...ofWork(task, status),
+    ...ofLabels(status, await labellerNames(task)),
     ...(await ofServing(task)),
     ...(await ofSummaries(task)),
   ];
@@ -89,7 +93,7 @@ function ofWork(task: Task, { model, openBatches, candidate, retrain }: TaskStat
       ({ batch, purpose, size }): Condition => [
         'batch',
         batch,
-        `${purpose === 'audit' ? 'Audit' : 'Training batch'} ${batch} waits for ${count(size, 'label')}: ${commandOn({ ...task, workspace: NO_FLAG }, 'sample', [], { batch, out: `batch-${batch}.csv` })}`,
+        `There are ${count(size, 'text')} to label in ${batchName(purpose, batch)}: ${commandOn({ ...task, workspace: NO_FLAG }, 'sample', [], { batch, out: `batch-${batch}.csv` })}`,
       ],
     ),
     model.runs !== 'built-in' &&
@@ -103,6 +107,36 @@ function ofWork(task: Task, { model, openBatches, candidate, retrain }: TaskStat
       `${candidate.version} ${candidate.gate}`,
       `Version ${candidate.version} has ${candidate.gate === 'pass' ? 'passed its gate, and waits to be promoted' : 'failed its gate'}.`,
     ],
+  ];
+}
+
+function ofLabels(
+  { labels: { agreement, disputed, drifting, shifts }, openBatches }: TaskStatus,
+  nameOf: (id: string) => string,
+): Found {
+  const cases = disputed.map(({ id, labels }) => `${shown(id)} (${labels.join(' or ')})`);
+  return [
+    !!agreement?.tooLow && [
+      'agreement',
+      '',
+      `Labellers agree too little (kappa ${agreement.kappa?.value.toFixed(2)}), so the guidelines need work. Disputed texts include ${list(cases)}; "stilltrue agreement" shows more.`,
+    ],
+    ...drifting.map(
+      ({ kind, name, before, since }): Condition => [
+        'labeller-drift',
+        `${kind} ${name}`,
+        `The ${kind} ${kind === 'labeller' ? nameOf(name.slice(1)) : name} has fallen from ${percent(before, 0)} to ${percent(since, 0)} on anchors.`,
+      ],
+    ),
+    ...shifts.map(({ to, message }): Condition => ['label-shift', `${to.vendor} ${to.guideline}`, message]),
+    ...openBatches.map(
+      ({ overdue, purpose, batch, answered, size }): Found[number] =>
+        overdue && [
+          'overdue',
+          batch,
+          `After five working days, ${batchName(purpose, batch)} has ${answered} of its ${size} labels.`,
+        ],
+    ),
   ];
 }
 

@@ -18,7 +18,7 @@ import { runRetrain } from '../retrain/run-retrain.js';
 import type { RoutineInput, RoutineResult } from '../routine.js';
 import { runSample } from '../sample/run-sample.js';
 import { statusOf } from '../status/run-status.js';
-import { isFinished } from '../workspace/batches.js';
+import { batchName, isFinished } from '../workspace/batches.js';
 import { yardstickOf } from '../workspace/fresh-audit.js';
 import { openTask, openTasks, reopen, type Task } from '../workspace/task.js';
 import { MOST_CACHE_DAYS } from '../workspace/task-settings.js';
@@ -63,10 +63,7 @@ async function work(task: Task, round: Round): Promise<void> {
   if (task.settings.schedule === 'on') {
     for (const purpose of await dueBatches(task, await standing())) {
       const batch = await runSample({ ...named, for: purpose }, context).catch(unlessTooLittle);
-      if (batch)
-        did.push(
-          `Drew ${purpose === 'audit' ? 'audit' : 'training batch'} ${batch.batch}: ${count(batch.size, 'text')}.`,
-        );
+      if (batch) did.push(`Drew ${batchName(purpose, batch.batch)}: ${count(batch.size, 'text')}.`);
     }
     const { next, retrain } = await standing();
     const isOurs = isOurOwn(await findVersion(task, task.live));

@@ -1,17 +1,19 @@
 import { InputError } from '../../base/errors.js';
 import { printable } from '../../base/shown.js';
 import { count } from '../../base/words.js';
-import { addBatch, listBatches, type Member, membersOf } from '../../store/batches.js';
+import { addBatch, type Batch, listBatches, membersOf, type NewMember } from '../../store/batches.js';
+import type { Purpose } from '../../store/rows.js';
 import { findTexts, type Span, updateTexts } from '../../store/texts.js';
 import { newestAudit } from '../workspace/batches.js';
 import { record } from '../workspace/log.js';
 import { changeTask, commandOn, type Task } from '../workspace/task.js';
-import { windowOf } from '../workspace/texts.js';
+import { randomKey, windowOf } from '../workspace/texts.js';
 import { chooseAudit } from './choose-audit.js';
+import { chooseAtRandom, chooseRelabelling } from './choose-check.js';
 import { chooseTraining } from './choose-training.js';
 
 export interface BatchOrder {
-  purpose: 'audit' | 'train';
+  purpose: Exclude<Purpose, 'test'>;
   size: number;
   seed: number;
   class?: string;
@@ -21,24 +23,52 @@ export interface BatchOrder {
 export interface Chosen {
   span: Span;
   design: Record<string, unknown> | null;
-  members: Omit<Member, 'batch' | 'place'>[];
+  members: NewMember[];
   /** Why there may be fewer than were asked for. */
   limit: string;
+}
+
+// More vendors than a task will ever compare.
+const EVERY_VENDOR = 99;
+
+async function choose(task: Task, order: BatchOrder, batches: readonly Batch[]): Promise<Chosen> {
+  if (order.purpose === 'relabel') return chooseRelabelling(task, order);
+  if (order.purpose === 'pilot' || order.purpose === 'shared') return chooseAtRandom(task, order);
+  const window = await windowOf(task);
+  if (window) return (order.purpose === 'audit' ? chooseAudit : chooseTraining)(task, order, window, batches);
+  throw new InputError(
+    'too-little-data',
+    `${printable(task.name)} has no traffic to draw from.`,
+    `Add some with "${commandOn(task, 'import', ['FILE'])}".`,
+  );
+}
+
+/** Marks the texts that go to more than one labeller. */
+function withExtras(
+  { settings }: Task,
+  { purpose, seed }: BatchOrder,
+  members: readonly NewMember[],
+): NewMember[] {
+  const waiting = members
+    .filter(({ answered }) => !answered)
+    .sort((a, b) => randomKey(`${a.text}`, seed) - randomKey(`${b.text}`, seed));
+  const share = { audit: settings.overlap, train: settings.overlap, pilot: 1, shared: 1, relabel: 0 }[
+    purpose
+  ];
+  const doubled = new Set(waiting.slice(0, Math.round(share * waiting.length)));
+  return members.map((member) => ({
+    ...member,
+    extra: !doubled.has(member) ? 0 : purpose === 'shared' ? EVERY_VENDOR : 1,
+  }));
 }
 
 /** Chooses a batch's texts, and gives them their role. */
 export async function drawBatch(task: Task, order: BatchOrder): Promise<{ number: number; notes: string[] }> {
   const { purpose, size } = order;
-  const window = await windowOf(task);
-  if (!window)
-    throw new InputError(
-      'too-little-data',
-      `${printable(task.name)} has no traffic to draw from.`,
-      `Add some with "${commandOn(task, 'import', ['FILE'])}".`,
-    );
+
   const batches = await listBatches(task);
-  const choose = purpose === 'audit' ? chooseAudit : chooseTraining;
-  const { span, design, members, limit } = await choose(task, order, window, batches);
+
+  const { span, design, members, limit } = await choose(task, order, batches);
   if (members.length === 0)
     throw new InputError('too-little-data', `There are no texts left to draw. ${limit}`, 'Import more.');
   const notes =
@@ -62,7 +92,7 @@ export async function drawBatch(task: Task, order: BatchOrder): Promise<{ number
     const batch = await addBatch(
       task,
       { purpose, time: task.workspace.now(), since, until, version: task.live, design },
-      members,
+      withExtras(task, order, members),
     );
     const free = (await findTexts(task, 'number', numbers)).filter(
       ({ role }) => role === null || role === 'train',
@@ -70,7 +100,7 @@ export async function drawBatch(task: Task, order: BatchOrder): Promise<{ number
     await updateTexts(
       task,
       free.map((text) => text.number),
-      { role: purpose },
+      { role: purpose === 'audit' || purpose === 'relabel' ? 'audit' : 'train' },
     );
     await record(task, 'drawn', { batch, purpose, size: members.length });
     return batch;

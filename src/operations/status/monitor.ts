@@ -1,11 +1,14 @@
 import { DAY, iso } from '../../base/calendar.js';
 import { count, percent } from '../../base/words.js';
 import { FEWEST_COMPARED } from '../../drift/compare-sides.js';
+import { isAboveCeiling } from '../../labelling/agreement.js';
 import { sum } from '../../stats/vector.js';
 import { type Batch, listBatches } from '../../store/batches.js';
 import { ROLES } from '../../store/rows.js';
 import { remembered } from '../../store/snapshots.js';
 import { countLabelled, type Span } from '../../store/texts.js';
+import type { LabelShift } from '../agreement.js';
+import { labelFindings } from '../labels/label-quality.js';
 import { isFinished, summariseBatch } from '../workspace/batches.js';
 import { resultOn, type Task } from '../workspace/task.js';
 import { windowOf } from '../workspace/texts.js';
@@ -74,13 +77,22 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
     harmed: evidence.harmByStratum.get(stratum.name) ?? null,
     audited: audited(evidence.yardstick?.figures.strata.find(({ name }) => name === stratum.name)),
   }));
-  const harmed = evidence.harm.harmed || [...evidence.harmByStratum.values()].includes(true);
+  const labels = await labelFindings(task);
+  const hasFallen = evidence.harm.harmed || [...evidence.harmByStratum.values()].includes(true);
+  const isTheLabels = hasFallen && labels.shifts.some((shift) => explains(shift, findings));
+  const harmed = hasFallen && !isTheLabels;
   const changed = traffic.drift.changed || strata.some((own) => isPastOwnTolerance(own, settings));
   const isTested = traffic.drift.pValue !== null || strata.some((own) => own.changed !== null);
   const ofRole = (role: string) => sum(labelled.flatMap((group) => (group.role === role ? group.texts : [])));
   const status = {
     ...resultOn(task, notesOn(findings)),
-    verdict: harmed ? 'harmed' : changed ? 'changed' : isTested ? 'unchanged' : 'too-little-data',
+    verdict: harmed
+      ? 'harmed'
+      : changed
+        ? 'changed'
+        : isTested && !isTheLabels
+          ? 'unchanged'
+          : 'too-little-data',
     model: {
       kind: live.isLogged ? 'logged' : 'given',
       description: `version ${live.version}, ${KINDS[live.kind]}`,
@@ -100,7 +112,11 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
     lastAudit: lastAuditOf(evidence, window),
     ...sidesOf(findings, window),
     labelFree: traffic.labelFree,
-    harm: evidence.harm,
+    harm: isTheLabels ? { ...evidence.harm, harmed: null } : evidence.harm,
+    labels: {
+      ...labels,
+      aboveCeiling: isAboveCeiling(evidence.yardstick?.figures.accuracy, labels.agreement),
+    },
     drift: traffic.drift,
     calibration: calibrationOf(task, findings),
     ratings: traffic.ratings,
@@ -108,14 +124,21 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
     strata,
     weeks: traffic.weeks.map((week) => ({ ...week, audited: evidence.byWeek.get(week.week) ?? null })),
     audits: evidence.trend,
-    openBatches: batches.filter((batch) => !batch.retired && !isFinished(batch)).map(summariseBatch),
+    openBatches: batches
+      .filter((batch) => !batch.retired && !isFinished(batch))
+      .map((batch) => ({ ...summariseBatch(batch), overdue: false })),
     corpus: {
       train: ofRole('train'),
       audit: ofRole('audit'),
       regression: ofRole('regression'),
       anchor: ofRole('anchor'),
     },
-    retrain: await shouldRetrain(task, findings, versions, harmed),
+    retrain: await shouldRetrain(
+      task,
+      isTheLabels ? { ...findings, evidence: { ...evidence, yardstick: undefined } } : findings,
+      versions,
+      harmed,
+    ),
     candidate: candidate
       ? {
           version: candidate.version,
@@ -129,6 +152,19 @@ async function assemble(task: Task, findings: Findings): Promise<StoredStatus> {
     summary: summariseStatus(status),
     next: nextStep(status, { name: task.name, settings, batches, candidate, window }),
   };
+}
+
+/** Audits alone can't tell new labellers from a new world, so they clear the model only while its texts are as before. */
+function explains(
+  { audits, evidence: proof, from }: LabelShift,
+  { evidence, reference, traffic }: Findings,
+): boolean {
+  if (
+    !audits.includes(evidence.yardstick?.batch.number ?? 0) ||
+    audits.includes(reference.audit?.number ?? 0)
+  )
+    return false;
+  return proof !== 'audits' || (!traffic.drift.changed && (from.vendor ?? from.guideline) !== null);
 }
 
 function lastAuditOf({ yardstick }: Evidence, window?: Span): StoredStatus['lastAudit'] {

@@ -35,7 +35,7 @@ export async function readAudits(
   const calendar = new Calendar(settings.timeZone);
   const evidence: Pick<Evidence, 'trend' | 'byWeek' | 'yardstick'> = { trend: [], byWeek: new Map() };
   const watched: WatchedAudit[] = [];
-  const samples = batches.filter(({ purpose }) => purpose !== 'train');
+  const samples = batches.filter(({ purpose }) => purpose === 'audit' || purpose === 'test');
   const inOrder = samples.toSorted(
     (a, b) => Number(b.purpose === 'test') - Number(a.purpose === 'test') || a.until - b.until,
   );

@@ -5,6 +5,7 @@ import { readSnapshot, type Snapshot } from '../../store/snapshots.js';
 import { touchTraffic } from '../../store/tasks.js';
 import type { WorkspaceContext } from '../operation.js';
 import type { WorkspaceStatus } from '../status.js';
+import { isOverdue } from '../workspace/batches.js';
 import type { Step } from '../workspace/steps.js';
 import { changeTask, nextOn, openTask, openTasks, reopen, type Task } from '../workspace/task.js';
 import type { TaskStatus } from './status-result.js';
@@ -61,7 +62,16 @@ export async function statusOf(opened: Task): Promise<TaskStatus> {
           `It leaves out ${count(unseen, 'text')} served since ${iso(seen.time).slice(11, 16)} UTC. It is worked out again within the hour, or when the window has grown by a tenth.`,
         ]
       : [];
-  return { ...status, notes: [...status.notes, ...stale, ...waiting], next: nextOn(task, status.next) };
+  const openBatches = status.openBatches.map((batch) => ({
+    ...batch,
+    overdue: isOverdue(task, { ...batch, time: Date.parse(batch.drawn) }),
+  }));
+  return {
+    ...status,
+    openBatches,
+    notes: [...status.notes, ...stale, ...waiting],
+    next: nextOn(task, status.next),
+  };
 }
 
 /** Marks the traffic as due for another look, if enough has been served since the last. */

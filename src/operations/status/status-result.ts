@@ -7,6 +7,7 @@ import { retrainDecision } from '../../drift/retrain-decision.js';
 import { calibration } from '../../evaluation/calibration.js';
 import { figures } from '../../evaluation/figures.js';
 import { judgement } from '../../evaluation/judgement.js';
+import { labelFindings } from '../agreement.js';
 import * as field from '../fields.js';
 import { batchSummary } from '../workspace/batches.js';
 
@@ -80,7 +81,14 @@ export const taskStatus = checkResult.omit({ batch: true }).extend({
     .describe(
       'The test set, scored with the live version, and each audit, scored with the version that was live at its draw.',
     ),
-  openBatches: z.array(batchSummary),
+  labels: labelFindings.extend({
+    aboveCeiling: z
+      .boolean()
+      .describe('Whether the audit scores the model credibly higher than a perfect one could be.'),
+  }),
+  openBatches: z.array(
+    batchSummary.extend({ overdue: z.boolean().describe('Open for over five working days.') }),
+  ),
   corpus: z
     .object({ train: z.number(), audit: z.number(), regression: z.number(), anchor: z.number() })
     .describe('Labelled texts by role.'),

@@ -13,6 +13,7 @@ export function summariseStatus(status: Standing): string {
   const named = (own: typeof strata) => shownList(own.map(({ name }) => name));
   const harmed = strata.filter((stratum) => stratum.harmed);
   const estimate = current.accuracy?.basis === 'label-free' && current.accuracy;
+  const shifts = status.labels.shifts.filter(({ audits }) => audits.includes(status.lastAudit?.batch ?? 0));
   const sentences = [
     verdict === 'changed' && !drift.changed
       ? `The texts have changed in ${named(strata.filter(({ changed }) => changed))}.`
@@ -20,7 +21,12 @@ export function summariseStatus(status: Standing): string {
     estimate &&
       `Without labels, accuracy is estimated at ${percent(estimate.value)} (${percent(estimate.low)} to ${percent(estimate.high)}).`,
     aboutAudit(status, new Calendar(window.timeZone)),
-    harmed.length > 0 && `Audits confirm harm in ${named(harmed)}.`,
+    ...shifts.map(({ message }) => message),
+    shifts.length > 0 &&
+      (verdict === 'harmed'
+        ? 'That may be part of the fall; anchors would tell.'
+        : "That is a change in the labels, and not the model's fault."),
+    verdict === 'harmed' && harmed.length > 0 && `Audits confirm harm in ${named(harmed)}.`,
   ];
   return sentences.filter(Boolean).join(' ');
 }

@@ -11,6 +11,7 @@ import { changeTask, openTask, resultOn, type Task } from '../workspace/task.js'
 import {
   batchSizes,
   type GivenSettings,
+  labellingFields,
   STRATUM_SETTINGS,
   type StoredSettings,
   servingFields,
@@ -55,7 +56,11 @@ async function store(task: Task, set: GivenSettings, reset: string[], given?: st
     byStratum: Object.fromEntries(strata.filter(([, own]) => Object.keys(own).length > 0)),
   };
   task.classes.scale(withDefaults(settings).order);
-  if ([...Object.keys(set), ...reset].every((name) => name in servingFields.shape))
+  if (
+    [...Object.keys(set), ...reset].every(
+      (name) => name in servingFields.shape || name in labellingFields.shape,
+    )
+  )
     await writeSettings(task, settings);
   else await touchTraffic(task, { settings });
   await record(task, 'settings', { stratum, set, reset });

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { listBatches, retireBatch } from '../../store/batches.js';
+import { fillRegressionSet } from '../../store/triage.js';
 import type { WorkspaceContext } from '../operation.js';
 import { auditsAmong, findBatch, isFinished, newestAudit, summariseBatch } from '../workspace/batches.js';
 import { record } from '../workspace/log.js';
@@ -12,8 +13,8 @@ export async function retire(input: { task: string; batch?: number }, context: W
       ? findBatch(batches, input.batch)
       : batches.find(({ purpose }) => purpose === 'test');
     if (!batch) throw new InputError('not-found', 'The task has no test set.', "Give an audit's number.");
-    if (batch.purpose === 'train')
-      throw new InputError('usage', `Batch ${batch.number} is a training batch.`, "Give an audit's number.");
+    if (batch.purpose !== 'audit' && batch.purpose !== 'test')
+      throw new InputError('usage', `Batch ${batch.number} is no audit.`, "Give an audit's number.");
     if (batch === newestAudit(batches.filter(isFinished)))
       throw new InputError(
         'conflict',
@@ -38,5 +39,6 @@ export async function retireOutdated(task: Task): Promise<number[]> {
 
 async function retireOne(task: Task, batch: number): Promise<void> {
   await retireBatch(task, batch);
+  await fillRegressionSet(task);
   await record(task, 'retired', { batch });
 }

@@ -3,6 +3,7 @@ import { printable, shown } from '../../base/shown.js';
 import { count, list, percent } from '../../base/words.js';
 import type { TaskLog } from '../history.js';
 import { flagOf, type WorkspaceContext } from '../operation.js';
+import { batchName } from '../workspace/batches.js';
 import { readLog } from '../workspace/log.js';
 import type { LogEntries, LogEntry } from '../workspace/log-entries.js';
 import { openTask, resultOn } from '../workspace/task.js';
@@ -18,8 +19,7 @@ const MESSAGES: { [Kind in keyof LogEntries]: (detail: LogEntries[Kind]) => stri
     );
     return `Imported ${file}${brought.length > 0 ? `: ${list(brought)}` : ''}`;
   },
-  drawn: ({ batch, purpose, size }) =>
-    `Drew ${purpose === 'audit' ? 'audit' : 'training batch'} ${batch}: ${count(size, 'text')}`,
+  drawn: ({ batch, purpose, size }) => `Drew ${batchName(purpose, batch)}: ${count(size, 'text')}`,
   retired: ({ batch }) => `Retired batch ${batch}, whose texts may join training`,
   added: ({ version, source }) => `Added version ${version}: ${printable(source)}`,
   scored: ({ version, figures }) => `Scored version ${version} on ${figures.on}`,

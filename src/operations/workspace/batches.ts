@@ -1,12 +1,36 @@
 import { z } from 'zod';
-import { iso } from '../../base/calendar.js';
+import { Calendar, DAY, iso } from '../../base/calendar.js';
 import { InputError } from '../../base/errors.js';
 import type { Batch } from '../../store/batches.js';
+
+import { PURPOSES, type Purpose } from '../../store/rows.js';
+import type { Task } from './task.js';
 
 // The last few rows of a batch are often never returned.
 const NEARLY_ALL = 0.95;
 
-export const isFinished = ({ answered, size }: Batch) => answered >= NEARLY_ALL * size;
+export const isFinished = ({ answered, size }: Pick<Batch, 'answered' | 'size'>) =>
+  answered >= NEARLY_ALL * size;
+
+const NAMES = {
+  audit: 'audit',
+  train: 'training batch',
+  pilot: 'pilot',
+  shared: 'shared sample',
+  relabel: 'relabelling batch',
+};
+export const batchName = (purpose: Purpose, number: number) =>
+  purpose === 'test' ? 'the test set' : `${NAMES[purpose]} ${number}`;
+
+/** Whether it is still open after five working days, Monday to Friday in the task's zone. */
+export function isOverdue(
+  { settings, workspace }: Pick<Task, 'settings' | 'workspace'>,
+  batch: Pick<Batch, 'time' | 'answered' | 'size'>,
+): boolean {
+  // Five working days from a weekend end with the Friday; from any other day they are a week.
+  const weekday = new Date(new Calendar(settings.timeZone).dayOf(batch.time)).getUTCDay();
+  return !isFinished(batch) && workspace.now() > batch.time + (weekday === 0 ? 6 : 7) * DAY;
+}
 
 export const auditsAmong = (batches: readonly Batch[]) =>
   batches.filter(({ purpose }) => purpose === 'audit');
@@ -33,7 +57,7 @@ export const overlap = (a: Batch, b: Batch) => a.since < b.until && b.since < a.
 
 export const batchSummary = z.object({
   batch: z.number(),
-  purpose: z.enum(['audit', 'train', 'test']),
+  purpose: z.enum(PURPOSES),
   drawn: z.string(),
   since: z.string(),
   until: z.string(),

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { estimate } from '../../base/estimate.js';
 import { judgement } from '../../evaluation/judgement.js';
+import type { Purpose } from '../../store/rows.js';
 
 /** A version's quality on one labelled sample. */
 export const scorecard = z.object({
@@ -90,7 +91,7 @@ export type GateEntry = z.infer<typeof gateRecord> & {
 export interface LogEntries {
   created: { file: string; texts: number; classes: string[] };
   imported: { file: string; texts: number; labels: number; corrections: number; predictions: number };
-  drawn: { batch: number; purpose: string; size: number };
+  drawn: { batch: number; purpose: Purpose; size: number };
   retired: { batch: number };
   added: { version: number; source: string };
   scored: { version: number; figures: Scorecard };
@@ -110,8 +111,12 @@ export interface LogEntries {
   'class-merged': { name: string; to: string };
   settings: { stratum: string | null; set: object; reset: string[] };
   certified: Certificate;
-  guidelines: { version: number; text: string };
-  configured: { did: 'Set' | 'Removed'; what: 'LLM' | 'rule' | 'aspect' | 'error rate'; name: string };
+  guidelines: { version: number; text: string; examples?: { text: number; why: string }[] };
+  configured: {
+    did: 'Set' | 'Removed';
+    what: 'LLM' | 'rule' | 'aspect' | 'error rate' | 'labeller';
+    name: string;
+  };
 }
 
 export type LogEntry<Kind extends keyof LogEntries = keyof LogEntries> = {

@@ -1,6 +1,7 @@
 import { count } from '../../base/words.js';
 import type { Batch } from '../../store/batches.js';
 import type { Next } from '../fields.js';
+import { batchName } from './batches.js';
 import type { Task } from './task.js';
 import { MOST_DRAWN } from './task-settings.js';
 import type { Version } from './versions.js';
@@ -17,7 +18,7 @@ export interface Routine extends Pick<Task, 'name' | 'settings'> {
 
 export const fillIn = ({ purpose, number, size, answered }: Batch, file = 'FILE'): Step => ({
   action: 'label',
-  message: `Label ${answered > 0 ? 'the other ' : 'the '}${count(size - answered, 'text')} of ${purpose === 'audit' ? 'audit' : 'training batch'} ${number}, from the top down, and import the file.`,
+  message: `Label ${answered > 0 ? 'the other ' : 'the '}${count(size - answered, 'text')} of ${batchName(purpose, number)}, from the top down, and import the file.`,
   command: ['import', [file]],
 });
 

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isTimeZone } from '../../base/calendar.js';
+import { TASK_KINDS } from '../../base/causes.js';
 import { InputError } from '../../base/errors.js';
 import type { Rule } from '../../classifier/cascade/rule.js';
 import { METRICS } from '../../classifier/expert.js';
@@ -7,6 +8,7 @@ import { MIN_CONFIDENCE } from '../../classifier/prediction.js';
 import { MINIMUM_EFFECT } from '../../drift/change-test.js';
 import { TOLERANCE } from '../../drift/harm.js';
 import { CALIBRATION_RISE, MARGIN } from '../../evaluation/judgement.js';
+import { GOOD_KAPPA } from '../../labelling/agreement-result.js';
 import { type BatchSizes, withinMonthlyBudget } from '../../labelling/budget.js';
 import type { Aspect } from '../../text/aspects.js';
 import * as field from '../fields.js';
@@ -51,6 +53,26 @@ export const servingFields = z.object({
   spotChecks: serving(whole(0, 1000, "Items' summaries to check a week.")),
   maxDisagreement: serving(
     share('Alert when people credibly disagree with more of the summaries than this.'),
+  ),
+});
+
+const labelling = <Type extends z.ZodType>(schema: Type) =>
+  schema.meta({ ...schema.meta(), group: 'Settings for labelling:' });
+
+/** Nor any of these. */
+export const labellingFields = z.object({
+  overlap: labelling(share('The share of each batch that goes to a second labeller.')),
+  leaseMinutes: labelling(
+    about(z.number().min(0.001).max(10_000), 'minutes', 'How long a labeller holds a text from the queue.'),
+  ),
+  anchors: labelling(whole(0, 5000, 'Anchors for each vendor a month, and for each labeller a quarter.')),
+  minKappa: labelling(share('Alert when kappa is credibly under this.')),
+  kind: labelling(about(z.enum(TASK_KINDS), '', 'What the classes are. By default it is guessed.')),
+  relabelDays: labelling(
+    whole(1, 3660, "How soon labels go stale, for the model card. By default it follows the task's kind."),
+  ),
+  actions: labelling(
+    about(field.names, 'pairs', 'What each class leads to, as in refund=billing,charge=billing.'),
   ),
 });
 
@@ -101,6 +123,7 @@ export const settingFields = z.object({
     'x',
     "The most word PSI between a candidate's training set and traffic.",
   ),
+  ...labellingFields.shape,
   ...servingFields.shape,
 });
 export type GivenSettings = z.output<typeof settingFields>;
@@ -138,6 +161,11 @@ export const DEFAULTS = {
   calibrationRise: CALIBRATION_RISE,
   margin: MARGIN,
   regressionBudget: 0.01,
+  overlap: 0.1,
+  leaseMinutes: 15,
+  anchors: 200,
+  minKappa: GOOD_KAPPA,
+  actions: [] as string[],
   minConfidence: MIN_CONFIDENCE,
   strongBelow: 0.5,
   dailyBudget: 5,
