@@ -58,11 +58,6 @@ function swapped(clean: Row[], seed: number): Noisy {
 }
 
 const SETS: Record<string, (data: DataFolder) => Noisy> = {
-  'CLINC150, a tenth swapped': (data) =>
-    swapped(
-      data.distinct('intents/clinc150').filter(({ label }) => !/^o(os|ut.of.scope)$/.test(label)),
-      1,
-    ),
   'Banking77, a tenth swapped': (data) => swapped(data.distinct('intents/banking77'), 1),
   IMDb: imdb,
 };

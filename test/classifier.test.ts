@@ -174,11 +174,16 @@ describe('predicting', () => {
 });
 
 describe('the model file', () => {
-  it('of format version 1 opens with the same answers', async () => {
-    const { predictions } = JSON.parse(readFileSync('test/fixtures/synthetic-model-v1.json', 'utf8'));
-    const kept = await loadModel('test/fixtures/synthetic-model-v1.stilltrue');
-    for (const { text, confidence, ...rest } of predictions) {
-      expect(await kept.predict(text)).toMatchObject({ ...rest, confidence: expect.closeTo(confidence, 4) });
+  it.each([1, 2])('of format version %d opens with the same answers', async (version) => {
+    const { predictions } = JSON.parse(
+      readFileSync(`test/fixtures/synthetic-model-v${version}.json`, 'utf8'),
+    );
+    const kept = await loadModel(`test/fixtures/synthetic-model-v${version}.stilltrue`);
+    for (const { text, metadata, confidence, ...rest } of predictions) {
+      expect(await kept.predict(text, { metadata })).toMatchObject({
+        ...rest,
+        confidence: expect.closeTo(confidence, 4),
+      });
     }
     expect(predictions).toHaveLength(5);
   });

@@ -1,4 +1,4 @@
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import { writeRows } from '../src/formats/write-rows.js';
@@ -275,22 +275,24 @@ describe.each(DATABASES)('a corpus on %s', (database, empty) => {
     expect(await workspace.import('t', table)).toMatchObject({ changed: false });
   });
 
-  it('opens what the first release exported', async () => {
+  it.each([1, 2])('opens an export of format version %d', async (version) => {
     const workspace = await opened(await empty());
-    await workspace.import('t', 'test/fixtures/synthetic-export-v1.jsonl.gz', LATER);
-    await expectFirstRelease(workspace);
+    await workspace.import('t', `test/fixtures/synthetic-export-v${version}.jsonl.gz`, LATER);
+    await expectFixture(workspace, version);
   });
 });
 
-it('opens a workspace of the first release', async () => {
+it.each([1, 3])('opens a workspace of format version %d', async (version) => {
+  mkdirSync(path(`v${version}`));
   writeFileSync(
-    path('workspace.sqlite'),
-    gunzipSync(readFileSync('test/fixtures/synthetic-workspace-v1.sqlite.gz')),
+    path(`v${version}/workspace.sqlite`),
+    gunzipSync(readFileSync(`test/fixtures/synthetic-workspace-v${version}.sqlite.gz`)),
   );
-  await expectFirstRelease(await opened(path()));
+  await expectFixture(await opened(path(`v${version}`)), version);
 });
 
-async function expectFirstRelease(workspace) {
+async function expectFixture(workspace, version) {
+  expect((await workspace.call('queue', { task: 't' })).disputes).toBe(version > 1 ? 1 : 0);
   expect(await workspace.status('t')).toMatchObject({
     model: { version: 2 },
     corpus: { train: 80, audit: 40 },

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import type { Answer } from '../base/answer.js';
 import { groupBy } from '../base/group-by.js';
 import { excerpt } from '../base/words.js';
 import { argmax } from '../stats/vector.js';
@@ -34,21 +33,33 @@ const [MOST_CONFLICTS, ROWS_A_CONFLICT] = [100, 10];
 
 const brief = ({ id, text, label }: Labelled) => ({ id, text: excerpt(text, 500), label });
 
-/** `answers` are out of fold, and `labels` the rows' classes among `names`. */
+/** For each row, the best other class, and its odds against the label's own. */
+function rivalsOf(labels: readonly number[], scores: readonly Float32Array[]) {
+  return scores.map((own, at) => {
+    const other = argmax(own.map((score, index) => (index === labels[at] ? -1 : score)));
+    return { at, other, odds: (own[other] + 1e-9) / (own[labels[at]] + 1e-9) };
+  });
+}
+
+/** The rows whose label is not the likeliest, but at most half of a class, so that a rare one is not lost. */
+export function mostDoubted(labels: readonly number[], scores: readonly Float32Array[]): number[] {
+  return [...groupBy(rivalsOf(labels, scores), ({ at }) => labels[at]).values()].flatMap((own) =>
+    own
+      .sort((a, b) => b.odds - a.odds)
+      .slice(0, own.length >> 1)
+      .flatMap(({ at, odds }) => (odds > 1 ? at : [])),
+  );
+}
+
+/** `scores` are from models that did not see the row, and `labels` the rows' classes among `names`. */
 export function rankSuspects(
   rows: readonly Labelled[],
   labels: readonly number[],
-  answers: readonly (Answer | undefined)[],
+  scores: readonly Float32Array[],
   names: readonly string[],
   top: number,
 ) {
-  const ranked = rows.flatMap((row, at) => {
-    const scores = answers[at]?.scores;
-    if (!scores) return [];
-    const other = argmax(scores.map((score, index) => (index === labels[at] ? -1 : score)));
-    // The odds of the best other class against the label's own.
-    return { row, other, odds: (scores[other] + 1e-9) / (scores[labels[at]] + 1e-9) };
-  });
+  const ranked = rivalsOf(labels, scores).map((rival) => ({ ...rival, row: rows[rival.at] }));
   ranked.sort((a, b) => b.odds - a.odds || (a.row.id < b.row.id ? -1 : 1));
   return {
     suspects: ranked

@@ -98,7 +98,8 @@ td { font-variant-numeric: tabular-nums; }
 thead th { color: var(--muted); font-size: .8rem; vertical-align: bottom; }
 tbody th { min-width: 5.5rem; font-weight: 400; overflow-wrap: anywhere; }
 th:first-child { padding-left: 0; text-align: left; }
-.part { max-width: 60rem; }
+.part table { width: auto; min-width: min(100%, 26rem); }
+.part th, .part td { padding: .45rem 2rem .45rem 0; text-align: left; }
 table .small { display: block; font-size: .78rem; }
 td .small { white-space: nowrap; }
 td:has(.chart) { width: 14rem; }
