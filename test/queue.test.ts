@@ -115,6 +115,33 @@ describe.each(DATABASES)('on %s', (_, empty) => {
   });
 });
 
+it('settles split votes by who is reliable, and no blind relabelling moves them', async () => {
+  const { workspace } = await withTraffic(inFolder);
+  const answers = filled((await workspace.sample(task, { for: 'audit', size: 200 })).rows, traffic);
+  const careless = answers.map((row, at) => (at % 2 ? row : { ...row, label: other(row.label) }));
+  await workspace.import(task, answers, { labeller: 'a', defer: true });
+  await workspace.import(task, answers.slice(0, 100), { labeller: 'b', defer: true });
+  expect(await workspace.import(task, careless, { labeller: 'c', defer: true })).toMatchObject({
+    corrections: 0,
+  });
+  const standing = async (name) => {
+    await workspace.export(task, { out: path(name) });
+    return new Map((await read(path(name))).map(({ id, label }) => [id, label]));
+  };
+  const before = await standing('before.csv');
+  expect(answers.filter(({ id, label }) => before.get(id) === label).length).toBeGreaterThan(190);
+  const { rows } = await workspace.sample(task, { for: 'relabel' });
+  await workspace.import(
+    task,
+    rows.map((row) => ({ ...row, label: 'neutral' })),
+    { labeller: 'd', defer: true },
+  );
+  expect(await standing('after.csv')).toEqual(before);
+  await expect(workspace.call('setLabeller', { task, name: 'nobody', state: 'paused' })).rejects.toThrow(
+    /Nobody called/,
+  );
+});
+
 it('frees a text when its lease runs out, and flags a batch after five working days', async () => {
   const { workspace, lease, clock } = await withTraffic(inFolder);
   await workspace.settings(task, { overlap: 0 });

@@ -1,10 +1,10 @@
 /** Why a text waits for an expert. */
 export const DISPUTE_REASONS = ['disagreement', 'skip', 'rare-class', 'suspect'] as const;
 
-/** What can go wrong, each with what it means and what to do about it. */
+/** What can go wrong, each with what it means and what to do about it. LABEL and ANSWER stand for its commonest confusion. */
 export const CAUSES = {
   'wrong-label': ['The model is right, and the label is wrong.', 'Relabel these texts.'],
-  ambiguous: ['Careful labellers would differ.', 'Mend the guideline for these classes.'],
+  ambiguous: ['Careful labellers would differ.', 'Mend the guideline for LABEL and ANSWER.'],
   negation: ['The model missed a negation.', 'Fine-tune a model, for word order.'],
   irony: ['The text means the opposite of what it says.', 'Label more texts like these, and fine-tune.'],
   slang: ['It has slang or new vocabulary.', 'Label recent texts with these words.'],
@@ -18,7 +18,7 @@ export const CAUSES = {
   ],
   template: ['It is a form text that comes again and again.', 'Add a rule for the template.'],
   'two-classes': ['Parts of it belong to different classes.', 'Say in the guidelines which class wins.'],
-  'rare-class': ['Its class has few examples.', 'Search for more texts of these classes.'],
+  'rare-class': ['Its class has few examples.', 'Search for more texts, of LABEL first.'],
   unexplained: ['None of these.', 'Read them, and label more texts like them.'],
 } as const;
 export type Cause = keyof typeof CAUSES;

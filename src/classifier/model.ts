@@ -16,6 +16,7 @@ import { type Scored, Scorer, type Unscored, type VectorEvidence } from './score
 import type { TrainingSummary } from './training-summary.js';
 import { vectorLogits } from './vector-experts.js';
 import { VectorViews } from './vector-views.js';
+import type { Vocabulary } from './vocabulary.js';
 
 const BATCH = 1024;
 
@@ -64,8 +65,8 @@ export class Model {
   }
 
   /** @internal */
-  coverage(texts: readonly string[]): Float32Array {
-    return this.#scorer.coverage(texts);
+  get vocabulary(): Vocabulary {
+    return this.#scorer.vocabulary;
   }
 
   /** @internal */

@@ -36,12 +36,12 @@ export interface VectorEvidence {
 
 /** The arithmetic of a built-in model. It needs no disk, network or native code. */
 export class Scorer {
-  readonly #vocabulary: Vocabulary;
+  readonly vocabulary: Vocabulary;
   readonly #remembered = new Map<number, number>();
   readonly #tokens = new Tokens();
 
   constructor(readonly data: ModelData) {
-    this.#vocabulary = new Vocabulary(data.ngrams.vocabulary);
+    this.vocabulary = new Vocabulary(data.ngrams.vocabulary);
     const { keys } = data.memory;
     for (let row = keys.length - 1; row >= 0; row--) this.#remembered.set(keys[row], row);
   }
@@ -56,14 +56,9 @@ export class Scorer {
     return { ...decisionAt(own, 0), baseline: memory.ngramPredicted[row] };
   }
 
-  /** The share of each text's n-grams that the training set has. */
-  coverage(texts: readonly string[]): Float32Array {
-    return this.#vocabulary.features(texts).coverage;
-  }
-
   score(inputs: readonly Unscored[], evidence?: VectorEvidence): Scored[] {
     const { ngrams, vectors, numbers } = this.data;
-    const features = this.#vocabulary.features(inputs.map(({ text }) => text));
+    const features = this.vocabulary.features(inputs.map(({ text }) => text));
     const logits = ngramLogits(features, ngrams.weights);
     const baseline = decide(ngrams.decider, [logits]);
     const decisions = vectors && evidence ? decide(vectors.decider, [logits, ...evidence.logits]) : baseline;

@@ -58,6 +58,12 @@ export class Vocabulary {
   features(texts: readonly string[]): Features {
     return weigh(this.#reader.read(texts), this.data, this.#rarities, 0);
   }
+
+  /** The share of the training texts that had a word. */
+  shareWith(word: string): number {
+    const [id = UNKNOWN_WORDS] = this.#reader.read([word]).members;
+    return id < 0 ? 0 : this.data.frequencies[id] / this.data.texts;
+  }
 }
 
 type NgramTable = Omit<Membership, 'columns'>;

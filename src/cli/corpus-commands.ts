@@ -71,7 +71,9 @@ function imported(result: ImportResult): string[] {
     ...batches.map((batch) =>
       batch.answered < batch.size
         ? `That is ${batch.answered} of the ${batch.size} in ${nameOf(batch)}.`
-        : `That finishes ${nameOf(batch)}.`,
+        : batch.purpose === 'pilot' || batch.purpose === 'shared'
+          ? `Every text of ${nameOf(batch)} has an answer.`
+          : `That finishes ${nameOf(batch)}.`,
     ),
     ...retired.map((batch) => `Audit ${batch} is retired, and joins training.`),
   ];

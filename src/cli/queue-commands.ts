@@ -144,6 +144,8 @@ export const agreementCommand = presentation({
         ? agreementBlocks(agreement)
         : 'Agreement is unknown: it takes ten texts with two labels each.',
       anchorsBlock(anchors),
+      agreement?.labellers.some(({ name }) => name.startsWith('#')) &&
+        'Names are stored as hashes. Give them with --labellers to see who is who.',
       shared.length > 0 &&
         section('On the shared sample', [
           ['', 'texts', 'kappa with the others (95%)'],

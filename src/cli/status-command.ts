@@ -73,6 +73,7 @@ function signals({
   candidate,
   window,
   labels,
+  lastAudit,
   openBatches,
 }: TaskStatus): string | false {
   const { baseline, current, slipped } = calibration;
@@ -111,6 +112,9 @@ function signals({
       'Agreement',
       `${agreementLine(labels.agreement)}${warn(labels.aboveCeiling, ABOVE_CEILING)}`,
     ],
+    ...labels.shifts.flatMap(({ message, audits }) =>
+      audits.includes(lastAudit?.batch ?? 0) ? [] : [['Label shift', message]],
+    ),
     ...labels.drifting.map(({ kind, name, before, since }) => [
       'Drifting',
       printable(

@@ -1,5 +1,6 @@
 import type { Cause } from '../base/causes.js';
 import type { TextRow } from '../base/text-row.js';
+import type { Vocabulary } from '../classifier/vocabulary.js';
 import { Confusion } from '../evaluation/confusion.js';
 
 /** A labelled text with a model's answer, and all else that is known of it. Classes go by their index. */
@@ -27,8 +28,8 @@ export interface Subject {
   classes: readonly string[];
   /** Training rows by class. */
   examples?: readonly number[];
-  /** The share of each text's words and spellings that the training set has. */
-  coverage?: (texts: readonly string[]) => ArrayLike<number>;
+  /** The words and spellings of the training set. */
+  vocabulary?: Vocabulary;
   ask?: (rows: readonly TextRow[]) => Promise<({ predicted: number; confidence?: number } | undefined)[]>;
 }
 

@@ -3,7 +3,7 @@ import { groupBy } from '../base/group-by.js';
 import { shown } from '../base/shown.js';
 import { excerpt } from '../base/words.js';
 import { ENOUGH_EXAMPLES } from '../classifier/training-summary.js';
-import { argmax } from '../stats/vector.js';
+import { argmax, quantile } from '../stats/vector.js';
 import { classKey } from '../text/class-key.js';
 import { ClassList } from '../text/class-list.js';
 import { typicalTexts } from '../text/typical-texts.js';
@@ -14,9 +14,9 @@ import { clustersOf, namingWords, phraseIndex } from './word-groups.js';
 const MOST_SUGGESTED = 8;
 /** Two classes are confused if this share of their rows, and this many, are taken for each other. */
 const [CONFUSED_SHARE, CONFUSED_ROWS] = [0.15, 5];
-const UNSURE = 0.5;
-/** A new class has this many texts, this share of which have a word this many times rarer in the familiar ones. */
-const [FEWEST_TEXTS, SHARING, RARER] = [10, 0.4, 20];
+const [UNSURE, UNSURE_SHARE] = [0.5, 0.25];
+/** In a new class this many texts, and this share, have a word that is this many times as common as in training. */
+const [FEWEST_TEXTS, SHARING, RISE] = [10, 0.3, 4];
 
 /** The classes that lead to each action, from pairs such as `refund=billing`. */
 export function byAction(actions: readonly string[], classes: readonly string[]): number[][] {
@@ -43,7 +43,8 @@ export function suggestMerges(
   actions: readonly string[],
 ): Diagnosis['merges'] {
   const confusion = confusionOf(cases);
-  const present = confusion.present();
+  // A class that the model has never seen is one to add.
+  const present = confusion.present().filter((index) => examples?.[index] !== 0);
   const swaps = (a: number, b: number) => confusion.count(a, b) + confusion.count(b, a);
   const isConfused = (a: number, b: number) =>
     swaps(a, b) >=
@@ -83,15 +84,21 @@ export function suggestMerges(
     .slice(0, MOST_SUGGESTED);
 }
 
-/** Clusters of the texts that the model is unsure of, each with a word of its own. `answered` must be in random order. */
+/** Clusters of the texts that the model is least sure of, with a word that has become common since training. `answered` must be in random order. */
 export function proposeClasses(
   answered: readonly { text: string; confidence?: number }[],
+  { vocabulary }: Subject,
 ): Diagnosis['newClasses'] {
-  const [unsure, familiar] = [true, false].map((side) =>
-    answered.filter(({ confidence = 1 }) => confidence < UNSURE === side),
+  const bar = Math.max(
+    UNSURE,
+    quantile(
+      answered.map(({ confidence = 1 }) => confidence),
+      UNSURE_SHARE,
+    ),
   );
-  if (unsure.length < FEWEST_TEXTS) return [];
-  const index = phraseIndex(familiar.map(({ text }) => text));
+  const unsure = answered.filter(({ confidence = 1 }) => confidence <= bar);
+  if (!vocabulary || unsure.length < FEWEST_TEXTS) return [];
+  const index = phraseIndex(answered.map(({ text }) => text));
   const named = clustersOf(
     unsure.map(({ text }) => text),
     Math.min(40, Math.floor(unsure.length / (2 * FEWEST_TEXTS))),
@@ -100,11 +107,9 @@ export function proposeClasses(
     const words = namingWords(
       own.map(({ text }) => text),
       index,
-      familiar.length,
-    );
-    const [first] = words;
-    const isNew =
-      own.length >= FEWEST_TEXTS && first && first.inside >= Math.max(SHARING, RARER * first.overall);
+      answered.length,
+    ).filter(({ word, overall }) => overall >= RISE * vocabulary.shareWith(word));
+    const isNew = words.some(({ inside }) => inside >= SHARING && inside * own.length >= FEWEST_TEXTS);
     return isNew ? { words: words.map(({ word }) => word), own } : [];
   });
   return [...groupBy(named, ({ words }) => words[0]).values()]

@@ -1,5 +1,6 @@
 import { CAUSES, type TaskKind } from '../base/causes.js';
 import { groupBy } from '../base/group-by.js';
+import { shown } from '../base/shown.js';
 import { excerpt } from '../base/words.js';
 import { inOrderOf, measureNoise, shareOf } from '../evaluation/label-noise.js';
 import { quantile } from '../stats/vector.js';
@@ -35,7 +36,11 @@ export async function explainMistakes(all: readonly Case[], subject: Subject) {
   return { cases, mistakes: await proposeCauses(cases, subject) };
 }
 
-function planOf(cases: readonly Case[], mistakes: readonly Explained[]): Diagnosis['plan'] {
+function planOf(
+  cases: readonly Case[],
+  mistakes: readonly Explained[],
+  classes: readonly string[],
+): Diagnosis['plan'] {
   const [right, before] = [cases.filter((one) => !isMistake(one)), macroF1Of(cases)];
   return [...groupBy(mistakes, ({ cause }) => cause)]
     .map(([cause, own]) => {
@@ -43,12 +48,16 @@ function planOf(cases: readonly Case[], mistakes: readonly Explained[]): Diagnos
         cause === 'wrong-label'
           ? (one: Case) => ({ ...one, label: one.predicted })
           : (one: Case) => ({ ...one, predicted: one.label });
+      const [[commonest]] = [
+        ...groupBy(own, ({ label, predicted }) => `${label} ${predicted}`).values(),
+      ].sort((a, b) => b.length - a.length);
+      const [label, predicted] = [commonest.label, commonest.predicted].map((index) => shown(classes[index]));
       return {
         cause,
         mistakes: own.length,
         confirmed: own.filter(({ by }) => by === 'person').length,
         share: shareOf(mistakes, (one) => one.cause === cause, 'audit'),
-        action: CAUSES[cause][1],
+        action: CAUSES[cause][1].replace('LABEL', () => label).replace('ANSWER', () => predicted),
         mostGain:
           macroF1Of([...right, ...mistakes.map((one) => (one.cause === cause ? mend(one) : one))]) - before,
         example: excerpt(own[0].row.text),
@@ -72,13 +81,16 @@ export async function diagnose(all: readonly Case[], subject: Subject, { kind, a
   const { cases, mistakes } = await explainMistakes(all, subject);
   const found: Diagnosis = {
     mistakes: mistakes.length,
-    plan: planOf(cases, mistakes),
+    plan: planOf(cases, mistakes, subject.classes),
     noise: measureNoise(all),
     weakSlices: findWeakSlices(shuffled),
     merges: suggestMerges(all, subject, actions),
     newClasses:
       kind === 'intent'
-        ? proposeClasses(traffic ?? shuffled.map(({ row, confidence }) => ({ text: row.text, confidence })))
+        ? proposeClasses(
+            traffic ?? shuffled.map(({ row, confidence }) => ({ text: row.text, confidence })),
+            subject,
+          )
         : [],
   };
   return { found, mistakes };

@@ -12,7 +12,7 @@ export type Explained = Case & Pick<Mistake, 'cause' | 'by' | 'why'> & { isFirm:
 type Proposal = [Cause, why: string] | undefined;
 
 const TEMPLATE_COPIES = 5;
-const [SURE, UNSURE] = [0.95, 0.6];
+const SURE = 0.95;
 /** A language whose texts are known this much less than the best-known one's was hardly trained on. */
 const STRANGE_LANGUAGE = 0.75;
 const TAGS: [RegExp, Cause][] = [
@@ -45,7 +45,7 @@ export async function proposeCauses(cases: readonly Case[], subject: Subject): P
   const texts = cases.map(({ row }) => row.text);
   const groups = nearDuplicateGroups(texts);
   const copies = tally(groups, cases.length);
-  const coverage = subject.coverage?.(texts) ?? texts.map(() => 1);
+  const coverage = subject.vocabulary?.features(texts).coverage ?? texts.map(() => 1);
   const byLanguage = new Map(
     [...groupBy([...cases.keys()], (at) => languageOf(cases[at]))]
       .filter(([language, own]) => own.length >= 5 && language !== 'unknown')
@@ -70,14 +70,12 @@ export async function proposeCauses(cases: readonly Case[], subject: Subject): P
       return ['rare-class', `The training set has ${examples} of its class.`];
     if (IRONY.test(texts[at])) return ['irony', 'It has a common mark of irony.'];
     if (probe) return probe;
-    // A second label that repeats the first rules out the two causes that lie in the label.
+    // A second label that repeats the first clears it.
     const isDoubtful = blind === undefined && !votes && confidence !== undefined;
     if (isDoubtful && confidence >= SURE)
       return ['wrong-label', `The model is ${percent(confidence, 0)} sure of another class.`];
     if (coverage[at] < littleKnown)
       return ['slang', 'It is among the tenth of texts with the most new words.'];
-    if (isDoubtful && confidence < UNSURE)
-      return ['ambiguous', `The model is only ${percent(confidence, 0)} sure.`];
     return ['unexplained', 'Nothing points to a cause.'];
   };
   return places.map((at, place) => {

@@ -29,6 +29,9 @@ const input = z.strictObject({
     .optional()
     .meta({ description: 'Write the unlabelled rest of an earlier batch again.', placeholder: 'n' }),
   out: field.path('Where to write the batch: .csv, .xlsx or .jsonl.').optional(),
+  model: field
+    .version('For a relabelling batch: the version whose mistakes it takes. By default, the live one.')
+    .optional(),
   as: asTool,
   seed: field.seed
     .unwrap()

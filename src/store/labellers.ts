@@ -18,3 +18,24 @@ export async function writeLabeller({ db, task }: Scope, labeller: Labeller): Pr
     .onConflict((on) => on.columns(['task', 'id']).doUpdateSet(labeller))
     .execute();
 }
+
+/** Whether a labeller is on record in any way. */
+export async function hasWorked({ db, task }: Scope, id: string): Promise<boolean> {
+  const rows = await db
+    .selectFrom('labellers')
+    .select('task')
+    .where('task', '=', task)
+    .where('id', '=', id)
+    .execute();
+  for (const table of ['leases', 'labels'] as const)
+    rows.push(
+      ...(await db
+        .selectFrom(table)
+        .select('task')
+        .where('task', '=', task)
+        .where('labeller', '=', id)
+        .limit(1)
+        .execute()),
+    );
+  return rows.length > 0;
+}

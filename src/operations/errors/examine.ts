@@ -65,9 +65,7 @@ async function subjectOf(task: Task, version: VersionClassifier, trained: readon
             classes.size,
           ),
         ],
-    coverage: model
-      ? (texts) => model.coverage(texts)
-      : vocabulary && ((texts) => vocabulary.features(texts).coverage),
+    vocabulary: model?.vocabulary ?? vocabulary,
     ask: async (rows) =>
       (await version.guess(rows, onProgress)).map(
         ({ prediction }) => prediction && version.merged(prediction),

@@ -37,7 +37,6 @@ async function cardOf(task: Task, examined: Examined): Promise<ModelCard> {
     (_, at) => texts[at].time > learnedUntil && texts[at].stored.origin === 'traffic',
   );
   const drawFor = (purpose: string) => commandOn(task, 'sample', [], { for: purpose });
-  const canRelabel = isFresh && version.version === task.live;
   return fillCard(
     {
       model: `${task.name}, version ${version.version}`,
@@ -82,11 +81,9 @@ async function cardOf(task: Task, examined: Examined): Promise<ModelCard> {
       items: commandOn(task, 'import', ['FILE_WITH_AN_ITEM_COLUMN']),
       calibration: commandOn(task, 'import', ['FILE'], { confidenceColumn: 'COLUMN' }),
       agreement: drawFor('pilot'),
-      noise: canRelabel
-        ? drawFor('relabel')
-        : version.version === task.live
-          ? drawFor('audit')
-          : commandOn(task, 'promote', [version.version]),
+      noise: isFresh
+        ? commandOn(task, 'sample', [], { for: 'relabel', model: version.version })
+        : drawFor('audit'),
     },
   );
 }

@@ -1,4 +1,6 @@
 import { basename } from 'node:path';
+import { InputError } from '../../base/errors.js';
+import { shown, shownList } from '../../base/shown.js';
 import type { TextRow } from '../../base/text-row.js';
 import { count } from '../../base/words.js';
 import type { Model } from '../../classifier/model.js';
@@ -84,9 +86,12 @@ export async function fileCard(
   const subject: Subject = {
     classes: classes.names,
     examples: classes.names.map((name) => model.summary.classes.find((own) => own.name === name)?.rows ?? 0),
-    coverage: (some) => model.coverage(some),
+    vocabulary: model.vocabulary,
     ask: (some) => model.score(some, onProgress),
   };
+  const stray = input.actions?.find((pair) => classes.find(pair.replace(/=[^=]*$/, '')) < 0);
+  if (stray)
+    throw new InputError('usage', `${shown(stray)} names no class.`, `They are ${shownList(classes.names)}.`);
   const kind = input.kind ?? guessKind(classes.names, cases);
   const { found, mistakes } = await diagnose(cases, subject, { kind, actions: input.actions ?? [] });
   if (input.relabel) await writeRelabelling(input.relabel, cases);

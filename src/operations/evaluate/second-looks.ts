@@ -64,6 +64,12 @@ export async function withSecondLooks(
   classes: ClassList,
   notes: string[],
 ): Promise<Case[]> {
+  if (input.relabelled === input.file)
+    throw new InputError(
+      'usage',
+      'A file is no second opinion on itself.',
+      'Draw a batch with --relabel, and have that labelled.',
+    );
   const refuse = (where: string, given: string, what: string, known: readonly string[]) =>
     new InputError(
       'bad-value',

@@ -97,7 +97,9 @@ export async function ingest(task: Task, source: Arrivals, options: IngestOption
     notes.push(
       `For ${count(tally.misdated, 'text')}, another time is stored, which stands. To replace it, add --correct.`,
     );
-  const { onAnchors, rightOnAnchors, overruled } = labels.tally;
+  const { onAnchors, rightOnAnchors, overruled, disputed } = labels.tally;
+  if (disputed > 0)
+    notes.push(`Sent ${count(disputed, 'text')} to the experts: see "stilltrue queue disputes".`);
   if (overruled > 0)
     notes.push(`For ${count(overruled, 'text')}, an expert's ruling stands. To replace it, add --ruling.`);
   if (onAnchors > 0)

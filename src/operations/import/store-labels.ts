@@ -26,6 +26,7 @@ export class LabelWriter {
     onAnchors: 0,
     rightOnAnchors: 0,
     overruled: 0,
+    disputed: 0,
   };
   #isAnyContested = false;
   readonly #rare = new Map<number, boolean>();
@@ -89,13 +90,15 @@ export class LabelWriter {
       const tags = [...new Set(labels.flatMap((label) => label.tags ?? []))].sort();
       const stated =
         arrival.standing === undefined ? undefined : this.classes.label(arrival.standing, arrival.line);
-      const settled = isTest || labels.length === known ? old.class : (stated ?? settleLabels(labels));
+      const isUnmoved = isTest || labels.slice(known).every(({ kind }) => kind === 'check');
+      const settled = isUnmoved ? old.class : (stated ?? settleLabels(labels));
       const now = {
         class: settled,
         tags: tags.length > 0 ? tags : null,
         role: this.#roleOf(entry, old.role, settled),
       };
-      if (old.class !== null && !this.#isSame(old.class, now.class)) tally.corrections++;
+      if (old.class !== null && !this.#isSame(old.class, now.class) && !isContested(labels))
+        tally.corrections++;
       const last = labels.length > known && !isTest && !checkedIn ? labels.at(-1) : undefined;
       if (last && (labels.length > 1 || last.batch)) touched.set(text.number, labels);
       if (
@@ -143,6 +146,7 @@ export class LabelWriter {
         disputes.push({ text, reason: settled === null ? 'skip' : 'rare-class' });
     }
     this.#isAnyContested ||= disputes.some(({ reason }) => reason === 'disagreement');
+    this.tally.disputed += disputes.length;
     await replaceFor(this.task, 'disputes', [...touched.keys()], disputes);
   }
 

@@ -4,7 +4,7 @@ import { shown } from '../../base/shown.js';
 import { checkToolFile, toolRecords } from '../../formats/tool-records.js';
 import { checkWritable, writeRows } from '../../formats/write-rows.js';
 import { listBatches } from '../../store/batches.js';
-import { writeLabeller } from '../../store/labellers.js';
+import { hasWorked, writeLabeller } from '../../store/labellers.js';
 import { activeLeases, type Holder, updateLeases } from '../../store/leases.js';
 import { listDisputes } from '../../store/triage.js';
 import type { WorkspaceContext } from '../operation.js';
@@ -22,7 +22,7 @@ import { guidelinesOf } from '../workspace/guidelines.js';
 import { record } from '../workspace/log.js';
 import { changeTask, nextOn, openTask, resultOn, type Task } from '../workspace/task.js';
 import { textsAt } from '../workspace/texts.js';
-import { whoIs } from './labeller-id.js';
+import { labellerNames, whoIs } from './labeller-id.js';
 import { type Asking, isHeldBy, isHeldByOthers, leaseTexts } from './lease-texts.js';
 import { storeAnswer } from './store-answer.js';
 import { leasesFor, ticketOf } from './tickets.js';
@@ -162,6 +162,13 @@ export async function setLabeller(
       expert: flag(role, 'expert', before?.expert),
       paused: flag(state, 'paused', before?.paused),
     };
+    const isToken = (await labellerNames(task))(now.id) !== `#${now.id}`;
+    if (state === 'paused' && !isToken && !(await hasWorked(task, now.id)))
+      throw new InputError(
+        'not-found',
+        `Nobody called ${shown(who)} has labelled for this task.`,
+        'Check the spelling, or use the #id that "stilltrue agreement" shows.',
+      );
     await writeLabeller(task, now);
     if (now.paused) await releaseAll(task, { labeller: now.id, vendor: null });
     await record(task, 'configured', {

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import { forRelabelling } from '../../evaluation/label-noise.js';
+import { relabelBatches } from '../../store/batches.js';
 import { isEmpty } from '../../text/canonical.js';
 import { answersOn, readAudit } from '../workspace/audits.js';
 import { yardstickOf } from '../workspace/fresh-audit.js';
@@ -37,7 +38,10 @@ export async function chooseAtRandom(task: Task, { size }: BatchOrder): Promise<
   };
 }
 
-export async function chooseRelabelling(task: Task, { size, seed }: BatchOrder): Promise<Chosen> {
+export async function chooseRelabelling(
+  task: Task,
+  { size, seed, version = task.live }: BatchOrder,
+): Promise<Chosen> {
   const audit = await yardstickOf(task);
   if (!audit)
     throw new InputError(
@@ -46,7 +50,7 @@ export async function chooseRelabelling(task: Task, { size, seed }: BatchOrder):
       `Draw one with "${commandOn(task, 'sample', [], { for: 'audit' })}".`,
     );
   const sample = await readAudit(task, audit);
-  const answers = await answersOn(task, sample, await VersionClassifier.open(task));
+  const answers = await answersOn(task, sample, await VersionClassifier.open(task, version));
   const cases = sample.rows.flatMap(({ text, label }, at) =>
     label === undefined || !answers[at]
       ? []
@@ -54,8 +58,10 @@ export async function chooseRelabelling(task: Task, { size, seed }: BatchOrder):
   );
   return {
     span: audit,
-    design: { audit: audit.number, version: task.live },
-    members: forRelabelling(cases, size, seed).map(({ text }) => memberFor(text)),
+    design: { audit: audit.number, version },
+    members: forRelabelling(cases, size, seed + (await relabelBatches(task)).length).map(({ text }) =>
+      memberFor(text),
+    ),
     limit: 'That is all of its mistakes, and half as many agreements.',
   };
 }

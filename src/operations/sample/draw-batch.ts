@@ -16,6 +16,8 @@ export interface BatchOrder {
   purpose: Exclude<Purpose, 'test'>;
   size: number;
   seed: number;
+  /** For a relabelling batch: whose mistakes. */
+  version?: number;
   class?: string;
   like: string[];
 }

@@ -101,6 +101,7 @@ async function draw(task: Task, input: SampleInput) {
     task: task.name,
     purpose,
     size: input.size ?? { ...SIZES, ...batchSizes(task.settings) }[purpose],
+    version: input.model,
     seed: input.seed ?? task.stored.seed,
     class: input.class,
     like: await readExamples(input),
