@@ -4,8 +4,10 @@ import { type Row, shuffled, textsOf, unlabelled } from './data-folder.js';
 import { inWorkspace, TASK } from './scratch-workspace.js';
 import { markdown, repeat, type Section } from './section.js';
 
-const [CLEAN_TRIALS, PLANTED_TRIALS] = [200, 40];
-const [LABELLERS, ANCHORS, ROUNDS] = [['a', 'b', 'c', 'd'], 200, 4];
+const [CLEAN_TRIALS, PLANTED_TRIALS] = [100, 40];
+const [LABELLERS, ANCHORS, ROUNDS] = [['a', 'b', 'c', 'd'], 300, 6];
+// On these tweets, that is a weighted kappa just over the bar of 0.75.
+const ACCURACY = 0.925;
 const CLASSES = ['negative', 'neutral', 'positive'];
 
 const chance = (...key: unknown[]) => Number.parseInt(hash('sha1', key.join(' ')).slice(0, 8), 16) / 2 ** 32;
@@ -19,10 +21,10 @@ function slip(label: string, accuracy: number, ...key: unknown[]): string {
 
 type Plant = 'nothing' | 'drift' | 'guideline';
 
-/** Four labellers answer the anchors in four rounds, with new guidelines after two. The findings of every round count. */
+/** Four labellers answer the anchors in six rounds, with new guidelines after two. The findings of every round count. */
 function labelling(all: readonly Row[], plant: Plant, trial: number) {
   const rows = shuffled(all.slice(0, 5000), trial)
-    .slice(0, 500)
+    .slice(0, 600)
     .map((row, at) => ({ ...row, id: `row ${at}` }));
   const [history, anchors, pilot] = [
     rows.slice(0, 100),
@@ -40,7 +42,7 @@ function labelling(all: readonly Row[], plant: Plant, trial: number) {
             isLate &&
             row.label === 'neutral' &&
             chance(trial, row.id, 'moved') < 0.3;
-          const accuracy = plant === 'drift' && isLate && labeller === 'a' ? 0.7 : 0.92;
+          const accuracy = plant === 'drift' && isLate && labeller === 'a' ? 0.7 : ACCURACY;
           return {
             ...row,
             labeller,
@@ -56,16 +58,17 @@ function labelling(all: readonly Row[], plant: Plant, trial: number) {
     };
     await workspace.import(TASK, unlabelled(pilot), { defer: true });
     await answer(pilot, LABELLERS.slice(0, 2), false);
-    const seen = { drift: false, guideline: false, agreement: false };
+    const seen = { drift: false, driftSoon: false, guideline: false, agreement: false };
     for (let round = 0; round < ROUNDS; round++) {
       await answer(
         anchors.filter((_, at) => at % ROUNDS === round),
         LABELLERS,
-        round >= ROUNDS / 2,
+        round >= 2,
       );
       const found = await workspace.call('agreement', { task: TASK, labellers: LABELLERS });
       const drifting = [...found.anchors.labellers, ...found.anchors.vendors].filter(({ drift }) => drift);
       seen.drift ||= drifting.some(({ name }) => plant !== 'drift' || name === 'a');
+      seen.driftSoon ||= seen.drift && round < 4;
       seen.guideline ||= found.shifts.length > 0;
       seen.agreement ||= Boolean(found.agreement?.tooLow);
     }
@@ -100,7 +103,7 @@ export const labelAlerts: Section = async (data, remember) => {
             id,
             text,
             source,
-            label: slip(answers[at].answer ?? label, isWeak ? 0.6 : 0.85, trial, id),
+            label: slip(answers[at].answer ?? label, isWeak ? 0.6 : 0.85, trial, id, 'slip'),
           };
         });
         const found = (await evaluate(model, rows, { errors: true })).card?.errors.weakSlices ?? [];
@@ -119,7 +122,8 @@ export const labelAlerts: Section = async (data, remember) => {
   return markdown(
     ['Alert', 'Found where planted', 'Raised on clean data'],
     [
-      ['A labeller drifts', share(drift.map((own) => own.drift)), share(clean.map((own) => own.drift))],
+      ['A labeller drifts, within 100 anchors', share(drift.map((own) => own.driftSoon)), ''],
+      ['The same, within 200', share(drift.map((own) => own.drift)), share(clean.map((own) => own.drift))],
       [
         'A guideline changes',
         share(guideline.map((own) => own.guideline)),

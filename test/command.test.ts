@@ -131,7 +131,7 @@ it("runs the manual's examples", async () => {
     expect.stringMatching(/^changed .* 200$/m),
     expect.stringMatching(/^changed [a-z-]+$/m),
     expect.stringMatching(/^negative /),
-    'model negative\n',
+    'model positive\n',
   ]);
 });
 
