@@ -19,7 +19,7 @@ it('has one route for each operation, whose path names its fields', () => {
 it('marks every field that can reach outside the workspace', () => {
   const harmless =
     `task name to into class item itemColumn ratingColumn vendor guideline labeller tags at reason on cursor search comment cancel id
-    pattern column equals text keywords examples rename reset stratum ticket label example labellers`.split(
+    pattern column equals text keywords examples rename reset stratum ticket label example labellers ids`.split(
       /\s+/,
     );
   const known = new Set([
