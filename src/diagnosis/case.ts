@@ -1,7 +1,9 @@
 import type { Cause } from '../base/causes.js';
+import type { Estimate } from '../base/estimate.js';
 import type { TextRow } from '../base/text-row.js';
 import type { Vocabulary } from '../classifier/vocabulary.js';
 import { Confusion } from '../evaluation/confusion.js';
+import { shareOf } from '../evaluation/label-noise.js';
 
 /** A labelled text with a model's answer, and all else that is known of it. Classes go by their index. */
 export interface Case {
@@ -34,6 +36,9 @@ export interface Subject {
 }
 
 export const isMistake = ({ label, predicted }: Case) => label !== predicted;
+
+export const accuracyOf = (cases: readonly Case[], basis: Estimate['basis']) =>
+  shareOf(cases, (one) => !isMistake(one), basis);
 
 type Outcome = Pick<Case, 'label' | 'predicted' | 'weight'>;
 

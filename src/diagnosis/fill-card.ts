@@ -1,17 +1,12 @@
-import type { Estimate } from '../base/estimate.js';
 import { groupBy } from '../base/group-by.js';
 import type { TrainingSummary } from '../classifier/training-summary.js';
-import { shareOf } from '../evaluation/label-noise.js';
 import { isAboveCeiling } from '../labelling/agreement.js';
-import { type Case, isMistake } from './case.js';
+import { accuracyOf, type Case } from './case.js';
 import { CARD_ITEMS, type CardItem, type ModelCard } from './model-card.js';
 
 const [FEWEST_ROWS, MOST_GROUPS] = [10, 200];
 
 type Known = Omit<ModelCard, 'slices' | 'items' | 'aboveCeiling' | 'missing'>;
-
-export const accuracyOf = (cases: readonly Case[], basis: Estimate['basis']) =>
-  shareOf(cases, (one) => !isMistake(one), basis);
 
 /** The split that training made, where its rows had times. */
 export function splitInTraining(summary?: TrainingSummary): ModelCard['timeSplit'] {

@@ -1,9 +1,8 @@
-import { shareOf } from '../evaluation/label-noise.js';
 import { columnValue, stratumName } from '../labelling/strata.js';
 import { fisherAtLeast } from '../stats/fisher.js';
 import { hashString } from '../stats/hash.js';
 import { nearDuplicateGroups } from '../text/near-duplicates.js';
-import { type Case, isMistake } from './case.js';
+import { accuracyOf, type Case, isMistake } from './case.js';
 import type { Diagnosis } from './diagnosis.js';
 import { clustersOf, namingWords, phraseIndex } from './word-groups.js';
 
@@ -113,7 +112,7 @@ export function findWeakSlices(given: readonly Case[]): WeakSlice[] {
   ).map(({ slice, side }) => {
     const own = new Set(within(slice, side));
     const [accuracy, elsewhere] = [[...own], halves[side].filter((one) => !own.has(one))].map((some) =>
-      shareOf(some, (one) => !isMistake(one), 'audit'),
+      accuracyOf(some, 'audit'),
     );
     return { name: slice.name, kind: slice.kind, rows: own.size, accuracy, elsewhere };
   });

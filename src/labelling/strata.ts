@@ -15,6 +15,11 @@ export function columnValue({ metadata }: Pick<TextRow, 'metadata'>, column: str
   return (value !== undefined && typeof value !== 'object' && excerpt(String(value), 60)) || undefined;
 }
 
+/** The value of the first of `columns` that has one. */
+export function firstValue(row: TextRow, columns: readonly string[]): string | undefined {
+  return columns.map((column) => columnValue(row, column)).find(Boolean);
+}
+
 export function stratumName(column: string, value: string): string {
   return `${column.trim()}=${value.trim()}`.toLowerCase();
 }

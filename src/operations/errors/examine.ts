@@ -6,13 +6,12 @@ import { AuditScorer, FEWEST_LABELS } from '../../evaluation/audit-scorer.js';
 import { tally } from '../../stats/vector.js';
 import { type Batch, listBatches } from '../../store/batches.js';
 import { labelsOf } from '../../store/labels.js';
-import { textsUsedBy } from '../../store/models.js';
 import { readCauses } from '../../store/triage.js';
 import { overlapOf } from '../labels/overlap.js';
 import { answersOn, labelOf, plainSample, readAudit, withAnswers } from '../workspace/audits.js';
 import { yardstickOf } from '../workspace/fresh-audit.js';
 import { commandOn, type Task } from '../workspace/task.js';
-import { examplesOf, sampleOf, type Text, textsAt, windowOf } from '../workspace/texts.js';
+import { examplesOf, sampleOf, type Text, windowOf } from '../workspace/texts.js';
 import { VersionClassifier } from '../workspace/version-classifier.js';
 
 const [MOST_HISTORY, MOST_TRAFFIC] = [10_000, 3000];
@@ -39,35 +38,32 @@ async function blindLabels(
   });
 }
 
-async function subjectOf(task: Task, version: VersionClassifier, trained: readonly Text[]): Promise<Subject> {
-  const { classes, onProgress } = task;
-  const model = await version.model();
-  const examples = new Array<number>(classes.size).fill(0);
-  for (const { name, rows } of model?.summary.classes ?? []) examples[classes.find(name)] += rows;
-  // An outside model's training set is unknown, and the task's stands in for it.
-  const known = model ? trained : await examplesOf(task, { roles: ['train'] }, MOST_READ);
-  const vocabulary =
-    !model && known.length > 0
-      ? new Vocabulary(
-          learnVocabulary(
-            known.map(({ text }) => text),
-            MOST_NGRAMS,
-          ).data,
-        )
-      : undefined;
+/** An outside model's training set is unknown, and the task's stands in for it. */
+async function trainingOf(
+  task: Task,
+  version: VersionClassifier,
+): Promise<Pick<Subject, 'examples' | 'vocabulary'>> {
+  const [{ classes }, model] = [task, await version.model()];
+  if (model) {
+    const examples = new Array<number>(classes.size).fill(0);
+    for (const { name, rows } of model.summary.classes) examples[classes.find(name)] += rows;
+    return { examples, vocabulary: model.vocabulary };
+  }
+  const known = await examplesOf(task, { roles: ['train'] }, MOST_READ);
+  if (known.length === 0) return {};
+  const [texts, labels] = [known.map(({ text }) => text), known.map((text) => labelOf(task, text) ?? 0)];
   return {
-    classes: classes.names,
-    examples: model
-      ? examples
-      : vocabulary && [
-          ...tally(
-            known.map((text) => labelOf(task, text) ?? 0),
-            classes.size,
-          ),
-        ],
-    vocabulary: model?.vocabulary ?? vocabulary,
+    examples: [...tally(labels, classes.size)],
+    vocabulary: new Vocabulary(learnVocabulary(texts, MOST_NGRAMS).data),
+  };
+}
+
+async function subjectOf(task: Task, version: VersionClassifier): Promise<Subject> {
+  return {
+    classes: task.classes.names,
+    ...(await trainingOf(task, version)),
     ask: async (rows) =>
-      (await version.guess(rows, onProgress)).map(
+      (await version.guess(rows, task.onProgress)).map(
         ({ prediction }) => prediction && version.merged(prediction),
       ),
   };
@@ -120,7 +116,6 @@ export async function examine(task: Task, wanted?: number) {
       given: given && given.source !== 'evidence' ? { cause: given.cause, by: given.source } : undefined,
     };
   });
-  const trained = await textsAt(task, (await textsUsedBy(task, version.version)).trained);
   const notes = audit
     ? []
     : [
@@ -133,11 +128,10 @@ export async function examine(task: Task, wanted?: number) {
     rows,
     texts,
     cases,
-    trained,
     kind,
     notes,
     isFresh: audit !== undefined && audit === fresh,
-    subject: await subjectOf(task, version, trained),
+    subject: await subjectOf(task, version),
   };
 }
 export type Examined = Awaited<ReturnType<typeof examine>>;

@@ -1,19 +1,21 @@
-import { confusionOf } from '../../diagnosis/case.js';
-import { accuracyOf, fillCard, splitInTraining } from '../../diagnosis/fill-card.js';
+import { accuracyOf, confusionOf } from '../../diagnosis/case.js';
+import { fillCard, splitInTraining } from '../../diagnosis/fill-card.js';
 import { type ModelCard, RELABEL_DAYS } from '../../diagnosis/model-card.js';
 import { FEWEST_LABELS } from '../../evaluation/audit-scorer.js';
 import { type AuditFigures, estimateAudit } from '../../evaluation/weighted-audit.js';
 import { writeFileSafely } from '../../formats/write-file.js';
 import { argmax } from '../../stats/vector.js';
+import { textsUsedBy } from '../../store/models.js';
 import type { CardInput } from '../errors.js';
 import { labelFindings } from '../labels/label-quality.js';
 import type { WorkspaceContext } from '../operation.js';
 import { checkOutputs } from '../outputs.js';
 import { commandOn, openTask, resultOn, type Task } from '../workspace/task.js';
+import { textsAt } from '../workspace/texts.js';
 import { diagnoseVersion, type Examined, examine } from './examine.js';
 
 async function cardOf(task: Task, examined: Examined): Promise<ModelCard> {
-  const { version, sample, rows, cases, texts, trained, subject, kind, isFresh } = examined;
+  const { version, sample, rows, cases, texts, subject, kind, isFresh } = examined;
   const { names } = task.classes;
   // `examine` has made sure of enough labels.
   const { accuracy, macroF1, calibration, classes } = estimateAudit(
@@ -31,6 +33,7 @@ async function cardOf(task: Task, examined: Examined): Promise<ModelCard> {
     ),
   });
   const scored = model?.encoder ? await model.score(texts, task.onProgress) : undefined;
+  const trained = await textsAt(task, (await textsUsedBy(task, version.version)).trained);
   const learnedUntil = trained.reduce((latest, { time }) => Math.max(latest, time), Number.NEGATIVE_INFINITY);
   // What an outside model learned from is unknown, but traffic came after it.
   const later = cases.filter(

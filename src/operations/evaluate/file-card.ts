@@ -14,7 +14,7 @@ import { inOrderOf } from '../../evaluation/label-noise.js';
 import { ITEM_NAMES } from '../../formats/column-names.js';
 import { writeRows } from '../../formats/write-rows.js';
 import { agreementInBrief } from '../../labelling/agreement.js';
-import { columnValue, strataOf, USUAL_STRATA } from '../../labelling/strata.js';
+import { firstValue, strataOf, USUAL_STRATA } from '../../labelling/strata.js';
 import type { ClassList } from '../../text/class-list.js';
 import { commandLine } from '../command-line.js';
 import type { EvaluateInput } from '../evaluate.js';
@@ -62,7 +62,7 @@ export async function fileCard(
 ): Promise<ModelCard> {
   const rows = kept.map(({ row }) => ({
     ...row,
-    item: ITEM_NAMES.map((name) => columnValue(row, name)).find(Boolean),
+    item: firstValue(row, ITEM_NAMES),
   }));
   if (rows.length < result.rows)
     result.notes.push(`Slices, items, agreement and causes are from a random ${count(rows.length, 'row')}.`);

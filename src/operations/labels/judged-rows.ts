@@ -6,7 +6,7 @@ import { className, isMissing } from '../../formats/cells.js';
 import { LABELLER_NAMES } from '../../formats/column-names.js';
 import { cellOf } from '../../formats/column-number.js';
 import type { Judged, Scale } from '../../labelling/agreement.js';
-import { columnValue } from '../../labelling/strata.js';
+import { columnValue, firstValue } from '../../labelling/strata.js';
 import { isSkip } from '../../labelling/typed-labels.js';
 import { canonical } from '../../text/canonical.js';
 import { ClassList, displayOrder, naturalOrder } from '../../text/class-list.js';
@@ -20,13 +20,10 @@ export interface JudgedRow extends Judged {
 
 type Said = { label: string; labeller?: string; vendor?: string; guideline?: string };
 
-const firstOf = (row: TextRow, names: readonly string[]) =>
-  names.map((name) => columnValue(row, name)).find(Boolean);
-
 function saidOf(row: TextRow, voteColumns: readonly string[]): Said[] {
   const source = {
     vendor: columnValue(row, 'vendor'),
-    guideline: firstOf(row, ['guideline', 'guidelines', 'guideline_version']),
+    guideline: firstValue(row, ['guideline', 'guidelines', 'guideline_version']),
   };
   const votes =
     voteColumns.length > 0
@@ -34,7 +31,7 @@ function saidOf(row: TextRow, voteColumns: readonly string[]): Said[] {
           labeller,
           label: isMissing(cellOf(row, labeller)) ? null : className(cellOf(row, labeller)),
         }))
-      : (row.votes ?? [{ label: row.label ?? null, labeller: firstOf(row, LABELLER_NAMES) }]);
+      : (row.votes ?? [{ label: row.label ?? null, labeller: firstValue(row, LABELLER_NAMES) }]);
   return votes.flatMap(({ label, labeller }) => (label === null ? [] : { label, labeller, ...source }));
 }
 
@@ -53,7 +50,7 @@ export function judgeRows(
   const keyOf = (row: TextRow) => {
     const words = canonical(row.text);
     // Ids that are only row numbers repeat, when files are joined, on other words.
-    return row.id ? `${row.id} ${words}` : firstOf(row, LABELLER_NAMES) ? ` ${words}` : row;
+    return row.id ? `${row.id} ${words}` : firstValue(row, LABELLER_NAMES) ? ` ${words}` : row;
   };
   const groups = [...groupBy(rows, keyOf).values()].map((own) => {
     const said = own.flatMap((row) => saidOf(row, voteColumns));
