@@ -24,6 +24,9 @@ import { servingSpeed } from './serving.js';
 import { scale, speed } from './speed.js';
 import { summaries } from './summaries.js';
 import { targeted } from './targeted.js';
+import { tasteCuts, tasteOffPolicy, tasteRanking } from './taste/logs.js';
+import { tasteAlerts, tasteReplay } from './taste/simulated.js';
+import { tasteSpeed } from './taste/speed.js';
 import { workspaceSpeed } from './workspace-speed.js';
 import { wrongLabels } from './wrong-labels.js';
 
@@ -54,6 +57,12 @@ const SECTIONS: Record<string, Section> = {
   agreement,
   'wrong-labels': wrongLabels,
   'label-alerts': labelAlerts,
+  'taste-ranking': tasteRanking,
+  'taste-cuts': tasteCuts,
+  'taste-off-policy': tasteOffPolicy,
+  'taste-alerts': tasteAlerts,
+  'taste-replay': tasteReplay,
+  'taste-speed': tasteSpeed,
 };
 
 const { values, positionals } = parseArgs({

@@ -25,6 +25,10 @@ export type { ModelList } from './operations/model.js';
 export type { RetrainResult } from './operations/retrain.js';
 export type { SampleResult } from './operations/sample.js';
 export type { TaskStatus } from './operations/status/status-result.js';
+export type { ReplayResult, TasteEvaluation, TasteStatus } from './operations/taste/evidence.js';
+export type { TasteProfile } from './operations/taste/serving.js';
+export type { ServedSlate } from './operations/taste/taste-fields.js';
+export { taste } from './taste.js';
 export { openWorkspace, type Workspace, type WorkspaceOptions } from './workspace.js';
 export type {
   CheckResult,

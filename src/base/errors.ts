@@ -37,3 +37,8 @@ export class InputError extends Error {
     super(`${problem} ${nextStep}`, options);
   }
 }
+
+/** For `catch`, where too little data only means that there is nothing to do yet. */
+export function unlessTooLittle(error: unknown): undefined {
+  if (!(error instanceof InputError && error.code === 'too-little-data')) throw error;
+}

@@ -28,6 +28,8 @@ export interface Presentation<Input extends z.ZodObject, Output extends Result> 
   prepare?(input: z.output<Input>, flags: Flags): void;
   /** Whether the operation has itself written to standard output, so that its summary must go elsewhere. */
   usesOutput?(input: z.output<Input>): boolean;
+  /** What `--json` prints, if it is not the result as one document. */
+  asJson?(result: z.output<Output>): string;
   present(result: z.output<Output>): string;
   exitCode?(result: z.output<Output>, flags: Flags): number;
 }
@@ -62,7 +64,7 @@ export function presentation<Input extends z.ZodObject, Output extends Result>(
       for (const note of result.notes) console.error(paragraph(`note: ${note}`));
       if (result.notes.length > 0 && !given.json) console.error();
       const print = usesOutput?.(input) ? console.error : console.log;
-      print(given.json ? JSON.stringify(result, null, 2) : present(result));
+      print(given.json ? (definition.asJson?.(result) ?? JSON.stringify(result, null, 2)) : present(result));
       setExitCode(exitCode?.(result, given) ?? EXIT.ran);
     });
   };
@@ -102,6 +104,9 @@ async function run<Input extends z.ZodObject, Output extends Result>(
   location?: string,
 ): Promise<z.output<Output>> {
   if (operation.access === 'files') return operation.run(input, context);
+  // With no catalogue it reads only files, and must not make a workspace.
+  if ('catalogue' in operation.input.shape && input.catalogue === undefined)
+    return operation.run(input, context as WorkspaceContext);
   const { OpenWorkspace } = await import('../operations/workspace/open-workspace.js');
   const workspace = await OpenWorkspace.open(location);
   return operation.run(input, { ...context, workspace }).finally(() => workspace.close());

@@ -5,8 +5,8 @@ import { retrainOperation } from '../operations/retrain.js';
 import { EXIT, presentation } from './command.js';
 import { blocks, figure, headline, nextBlock, paragraph, section, styled } from './terminal.js';
 
-const CODES = { pass: EXIT.ran, fail: EXIT.saidNo, 'insufficient-evidence': EXIT.lacksEvidence };
-const COLOURS = { pass: 'green', fail: 'red', 'insufficient-evidence': 'yellow' } as const;
+export const CODES = { pass: EXIT.ran, fail: EXIT.saidNo, 'insufficient-evidence': EXIT.lacksEvidence };
+export const COLOURS = { pass: 'green', fail: 'red', 'insufficient-evidence': 'yellow' } as const;
 const MARKS = { pass: 'ok', fail: 'FAIL', 'insufficient-evidence': '?' };
 const [MOST_SLICES, MOST_FLIPPED] = [8, 5];
 

@@ -34,6 +34,9 @@ import {
 } from './routine-commands.js';
 import { mcpCommand, serveCommand } from './serve-commands.js';
 import { statusCommand } from './status-command.js';
+import { blurbCommands, catalogueCommands } from './taste/catalogue-commands.js';
+import { evidenceCommands } from './taste/evidence-commands.js';
+import { slateCommands } from './taste/slate-commands.js';
 import { paragraph } from './terminal.js';
 import { trainCommand } from './train-command.js';
 import { classCommands, jobsCommand, logCommand, settingsCommand } from './upkeep-commands.js';
@@ -85,6 +88,14 @@ export async function runProgram(words: readonly string[]): Promise<number> {
   group('class', "List, add, rename and merge a task's classes.", classCommands);
   group('guidelines', 'Show and set what the classes mean.', guidelinesCommands);
   add(program, settingsCommand, retireCommand, exportCommand, tasksCommand, logCommand, jobsCommand);
+  const taste = program
+    .commandsGroup('Recommending:')
+    .command('taste')
+    .description('Recommend, and tell whether recommendations are still right.');
+  add(taste.commandsGroup('On files or a catalogue:'), ...slateCommands, ...evidenceCommands);
+  add(taste.commandsGroup('On a catalogue:'), ...catalogueCommands);
+  taste.command('blurbs').description('Have an LLM write a line on each item.');
+  add(taste, ...blurbCommands);
   program.commandsGroup('Labels and errors:');
   group('queue', 'Lease, answer and export texts to label, and rule on disputes.', queueCommands);
   add(program, labellerCommand, agreementCommand, suspectsCommand);

@@ -36,7 +36,7 @@ export const routineCommand = presentation({
   examples: ['', 'reviews'],
   present: ({ tasks, delivered }) =>
     blocks(
-      tasks.length === 0 && 'The workspace has no task.',
+      tasks.length === 0 && 'The workspace has no task or catalogue.',
       ...tasks.map(({ task, did, raised, failure }) => {
         const lines = [
           ...did,

@@ -1,3 +1,4 @@
+import { isMainThread } from 'node:worker_threads';
 import type { InferenceSession } from 'onnxruntime-web';
 
 export type RuntimeName = 'native' | 'wasm';
@@ -57,4 +58,12 @@ export async function loadRuntime({ allowNative, threads }: RuntimeSettings): Pr
       };
     },
   };
+}
+
+export const mayRunNative = () => process.env.STILLTRUE_RUNTIME !== 'wasm' && disableNativeTelemetry();
+
+/** Native code sees only the main thread's environment, so from another thread this may fail. */
+function disableNativeTelemetry(): boolean {
+  if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
+  return process.env.ORT_DISABLE_TELEMETRY === '1';
 }

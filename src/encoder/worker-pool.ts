@@ -1,7 +1,8 @@
 import { createRequire } from 'node:module';
 import { availableParallelism } from 'node:os';
-import { isMainThread, Worker } from 'node:worker_threads';
+import { Worker } from 'node:worker_threads';
 import { type ExitGate, exitGate, shutGate } from './exit-gate.js';
+import { mayRunNative } from './runtime.js';
 import type { Jobs, Reply, Request, WorkerSettings } from './worker.js';
 
 /** Two batches side by side use two cores better than two threads on one, but each worker holds the weights. */
@@ -30,7 +31,7 @@ export class WorkerPool {
     const cores = Math.max(1, Math.floor(Number(process.env.STILLTRUE_CORES)) || availableParallelism());
     const count = Math.min(cores, MAX_WORKERS);
     const threads = Math.min(Math.floor(cores / count), MAX_THREADS_PER_WORKER);
-    const allowNative = process.env.STILLTRUE_RUNTIME !== 'wasm' && disableNativeTelemetry();
+    const allowNative = mayRunNative();
     this.#workers = Array.from({ length: count }, () =>
       this.#start({ ...model, threads, allowNative, gate: exitGate() }),
     );
@@ -96,10 +97,4 @@ export class WorkerPool {
       worker.postMessage(next.request);
     }
   }
-}
-
-/** Native code sees only the main thread's environment, so from another thread this may fail. */
-function disableNativeTelemetry(): boolean {
-  if (isMainThread) process.env.ORT_DISABLE_TELEMETRY = '1';
-  return process.env.ORT_DISABLE_TELEMETRY === '1';
 }

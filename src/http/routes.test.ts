@@ -19,7 +19,8 @@ it('has one route for each operation, whose path names its fields', () => {
 it('marks every field that can reach outside the workspace', () => {
   const harmless =
     `task name to into class item itemColumn ratingColumn vendor guideline labeller tags at reason on cursor search comment cancel id
-    pattern column equals text keywords examples rename reset stratum ticket label example labellers ids`.split(
+    pattern column equals text keywords examples rename reset stratum ticket label example labellers ids
+    catalogue user exclude genres candidates type slate time since adjacent userColumn typeColumn valueColumn`.split(
       /\s+/,
     );
   const known = new Set([

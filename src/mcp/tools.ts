@@ -19,6 +19,7 @@ export interface Tool {
 
 const READS = { readOnlyHint: true, openWorldHint: false };
 const CHANGES = { readOnlyHint: false, destructiveHint: true, idempotentHint: false, openWorldHint: false };
+const ADDS = { ...CHANGES, destructiveHint: false };
 const VERDICT = {
   verdict: true,
   summary: true,
@@ -32,6 +33,20 @@ const VERDICT = {
 
 const { classify, summariseItem, listItems, feedback, status, tasks, promote, rollback } = SERVED;
 const { shape: ofStatus } = status.output;
+
+const { recommend, rerank, similar, record, profile } = SERVED;
+const USER = z.string().min(1).describe("The user's id.");
+const SLATE = { slate: true, confidence: true, askForFeedback: true } as const;
+const PICKS = z.array(
+  recommend.output.shape.items.element.pick({
+    id: true,
+    title: true,
+    source: true,
+    reason: true,
+    blurb: true,
+  }),
+);
+const ids = (description: string) => z.array(z.string()).max(1000).describe(description);
 
 export const TOOLS: Record<string, Tool> = {
   list_tasks: {
@@ -95,7 +110,7 @@ export const TOOLS: Record<string, Tool> = {
     operation: 'feedback',
     input: feedback.input,
     output: feedback.output.pick({ disagreement: true }),
-    annotations: { ...CHANGES, destructiveHint: false },
+    annotations: ADDS,
   },
   status: {
     title: 'Is the model still right?',
@@ -147,6 +162,70 @@ export const TOOLS: Record<string, Tool> = {
     }),
     output: checkResult.pick(VERDICT).extend({ drift: drift.omit({ signals: true }) }),
     annotations: { ...READS, openWorldHint: true },
+  },
+  list_catalogues: {
+    title: 'List catalogues',
+    description: 'List the catalogues. The tools that recommend take one of these names.',
+    operation: 'catalogues',
+    input: z.strictObject({}),
+    output: SERVED.catalogues.output.pick({ catalogues: true }),
+    annotations: READS,
+  },
+  recommend: {
+    title: 'Recommend',
+    description:
+      'Get items to offer a user, in order, each with a reason. Once you have shown them, call record_event with type "impression" and the slate. If there is a "quiz", ask which of those genres they like and call again with "genres". If "askForFeedback" is true, little is known of their taste: say so, and ask.',
+    operation: 'recommend',
+    input: recommend.input.pick({ catalogue: true, n: true, maxMaturity: true }).extend({
+      user: USER,
+      exclude: ids('Items to leave out.').optional(),
+      genres: z.array(z.string()).max(20).optional().describe("A first-time user's answers to the quiz."),
+    }),
+    output: recommend.output.pick(SLATE).extend({ quiz: recommend.output.shape.quiz, items: PICKS }),
+    annotations: ADDS,
+  },
+  rerank: {
+    title: 'Order candidates for a user',
+    description:
+      'Order items that you have thought of by how well they suit a user. Offer none of those in "dropped": they are unknown, seen already, or not allowed.',
+    operation: 'rerank',
+    input: rerank.input
+      .pick({ catalogue: true, maxMaturity: true })
+      .extend({ user: USER, candidates: ids('The ids of the items.') }),
+    output: rerank.output.pick({ ...SLATE, dropped: true }).extend({ items: PICKS }),
+    annotations: ADDS,
+  },
+  similar_items: {
+    title: 'More like this',
+    description: 'Find the items that go with one item or a basket, for nobody in particular.',
+    operation: 'similar',
+    input: similar.input
+      .pick({ catalogue: true, n: true, maxMaturity: true })
+      .extend({ to: ids('The ids of the items.') }),
+    output: similar.output.pick({ items: true, notes: true }),
+    annotations: READS,
+  },
+  record_event: {
+    title: 'Record what a user did',
+    description:
+      'Record one thing that a user really did, said or was shown: impression, click, list, buy, completed, like, dislike, rating, skip, exclude or complaint. It changes their very next recommendations.',
+    operation: 'record',
+    input: record.input.pick({ catalogue: true, value: true, slate: true }).extend({
+      user: USER,
+      type: z.string().describe('The type of event.'),
+      item: z.string().optional().describe("The item's id. An impression of a whole slate needs none."),
+    }),
+    output: record.output.pick({ recorded: true, notes: true }),
+    annotations: ADDS,
+  },
+  describe_taste: {
+    title: "Describe a user's taste",
+    description:
+      'Tell what a user likes lately and in the long run, and how sure that is. Where the two differ, their taste may be turning. With low confidence, do not state it as fact.',
+    operation: 'profile',
+    input: profile.input.extend({ user: USER }),
+    output: profile.output.omit({ schemaVersion: true, signs: true }),
+    annotations: READS,
   },
   promote: {
     title: 'Promote a model',

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { TASTE_ALERTS } from '../base/taste-event.js';
 import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
 
@@ -21,6 +22,7 @@ export const ALERT_KINDS = [
   'budget',
   'llm-failing',
   'failed',
+  ...TASTE_ALERTS,
 ] as const;
 export type AlertKind = (typeof ALERT_KINDS)[number];
 
@@ -39,9 +41,9 @@ export type AlertList = z.output<typeof alerts>;
 
 export const alertsOperation = defineWorkspaceOperation({
   name: 'alerts',
-  description: "List a task's alerts, newest first: one for each episode.",
+  description: "List a task's or a catalogue's alerts, newest first: one for each episode.",
   access: 'read',
-  input: z.strictObject({ task: field.task }),
+  input: z.strictObject({ task: field.task.describe("The task's or the catalogue's name.") }),
   positional: ['task'],
   output: alerts,
   run: async (input, context) => (await import('./routine/raise-alerts.js')).showAlerts(input, context),
@@ -61,7 +63,7 @@ export type WebhookList = z.output<typeof webhooks>;
 
 export const addWebhookOperation = defineWorkspaceOperation({
   name: 'webhook add',
-  description: "Send every task's alerts to an address, such as a Slack webhook's.",
+  description: "Send all alerts to an address, such as a Slack webhook's.",
   access: 'write',
   needsToken: true,
   input: z.strictObject({ url: field.address('Where to post them.') }),

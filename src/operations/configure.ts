@@ -15,7 +15,7 @@ const price = (of: string) =>
     .default(0)
     .meta({ description: `What a million ${of} tokens cost.`, placeholder: 'amount' });
 
-const llmInput = z.strictObject({
+export const llmInput = z.strictObject({
   task: field.task,
   tier: z
     .enum(['cheap', 'strong'])

@@ -51,7 +51,7 @@ export const seed = z
   .meta({ description: 'The seed of every random choice.', placeholder: 'n' });
 
 /** Words that either database can store and look up. */
-const line = (most: number) =>
+export const line = (most: number) =>
   z
     .string()
     .min(1)

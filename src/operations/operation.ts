@@ -65,6 +65,7 @@ export function defineWorkspaceOperation<Input extends z.ZodObject, Output exten
 }
 
 export function flagOf(field: string): string {
+  if (field.length === 1) return `-${field}`;
   return `--${field.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
 }
 

@@ -3,7 +3,7 @@ import * as field from './fields.js';
 import { defineWorkspaceOperation } from './operation.js';
 
 const input = z.strictObject({
-  task: field.task.optional().describe("The task's name. Without one, every task."),
+  task: field.task.optional().describe("A task's or a catalogue's name. Without one, all of them."),
   retryAfter: z.int().min(0).max(10_000).default(0).meta({
     description: 'Leave a task alone for this long after its routine has failed.',
     placeholder: 'minutes',
@@ -23,6 +23,7 @@ const output = field.result.extend({
   delivered: z.number(),
 });
 export type RoutineResult = z.output<typeof output>;
+export type Round = RoutineResult['tasks'][number];
 
 export const routineOperation = defineWorkspaceOperation({
   name: 'routine',

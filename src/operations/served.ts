@@ -59,6 +59,7 @@ import { settingsOperation } from './settings.js';
 import { type TaskStatus, taskStatus } from './status/status-result.js';
 import { statusOperation } from './status.js';
 import { tasksOperation } from './tasks.js';
+import { TASTE_SERVED } from './taste/served.js';
 import { addTokenOperation, listTokensOperation, revokeTokenOperation } from './tokens.js';
 
 /** The same operation, with its one list in pages. */
@@ -175,6 +176,7 @@ export const SERVED = {
   addToken: addTokenOperation,
   listTokens: paged(listTokensOperation, 'tokens'),
   revokeToken: revokeTokenOperation,
+  ...TASTE_SERVED,
 };
 
 export type Served = typeof SERVED;

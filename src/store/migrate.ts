@@ -3,12 +3,14 @@ import { InputError } from '../base/errors.js';
 import { createTasks } from './migrations/0001-tasks.js';
 import { createAnswers } from './migrations/0002-answers.js';
 import { createLabelling } from './migrations/0003-labelling.js';
+import { createCatalogues } from './migrations/0004-catalogues.js';
 import { createServing } from './migrations/serving-0001.js';
+import { createSlates } from './migrations/serving-0002.js';
 
 /** Each part of a workspace, with its steps in order. One that has been released is never edited. */
 const PARTS = {
-  workspace: { table: 'migrations', steps: [createTasks, createAnswers, createLabelling] },
-  serving: { table: 'serving_migrations', steps: [createServing] },
+  workspace: { table: 'migrations', steps: [createTasks, createAnswers, createLabelling, createCatalogues] },
+  serving: { table: 'serving_migrations', steps: [createServing, createSlates] },
 };
 export type Part = keyof typeof PARTS;
 

@@ -1,3 +1,4 @@
+import { sql } from 'kysely';
 import type { ServingDatabase, ServingTables } from './serving-schema.js';
 
 type Kept = ServingTables['responses'];
@@ -30,4 +31,10 @@ export async function dropOldResponses(db: ServingDatabase): Promise<void> {
     .deleteFrom('responses')
     .where('time', '<', Date.now() - KEY_HOURS * 3_600_000)
     .execute();
+}
+
+/** Drops the kept responses that have a field with this value. */
+export async function dropResponsesNaming(db: ServingDatabase, field: string, value: string): Promise<void> {
+  const text = `"${field}":${JSON.stringify(value)}`;
+  await db.deleteFrom('responses').where(sql<boolean>`replace(response, ${text}, '') <> response`).execute();
 }

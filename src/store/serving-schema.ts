@@ -1,4 +1,5 @@
 import type { ColumnType, Kysely } from 'kysely';
+import type { SlateTables } from './taste/schema.js';
 
 /** What is counted for a task each day. */
 export interface DayCounts {
@@ -12,7 +13,7 @@ export interface DayCounts {
 }
 
 /** What a request writes. It is kept apart from the rest, so that no import or job can hold a request up. */
-export interface ServingTables {
+export interface ServingTables extends SlateTables {
   /** Answered texts, durable, on their way into their tasks. */
   inbox: { time: number; id: string; body: ColumnType<unknown[], string, never> };
   llm_replies: { key: string; task: number; time: number; reply: string; sketch: string | null };

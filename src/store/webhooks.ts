@@ -24,18 +24,10 @@ export function dueDeliveries(db: Database, now: number) {
     .selectFrom('deliveries')
     .innerJoin('alerts', 'alerts.id', 'deliveries.alert')
     .innerJoin('webhooks', 'webhooks.id', 'deliveries.webhook')
-    .innerJoin('tasks', 'tasks.id', 'alerts.task')
-    .select([
-      'alert',
-      'webhook',
-      'attempts',
-      'url',
-      'webhooks.secret',
-      'kind',
-      'message',
-      'opened',
-      'name as task',
-    ])
+    .leftJoin('tasks', 'tasks.id', 'alerts.task')
+    .leftJoin('catalogues', 'catalogues.id', 'alerts.task')
+    .select(['alert', 'webhook', 'attempts', 'url', 'webhooks.secret', 'kind', 'message', 'opened'])
+    .select(({ fn }) => fn.coalesce('tasks.name', 'catalogues.name').as('task'))
     .where('due', '<=', now)
     .orderBy('opened')
     .execute();

@@ -1,8 +1,8 @@
-import { checkedAddress } from '../../base/address.js';
 import { InputError } from '../../base/errors.js';
 import { shown } from '../../base/shown.js';
 import { ruleMatcher } from '../../classifier/cascade/match-rules.js';
 import { nameKey } from '../../formats/column-names.js';
+import { connectionOf } from '../../llm/connection.js';
 import { removeConnection, writeConnection } from '../../store/connections.js';
 import type { LlmInput, LlmsResult, RuleInput, RulesResult } from '../configure.js';
 import type { WorkspaceContext } from '../operation.js';
@@ -11,25 +11,12 @@ import { putNamed, removeNamed } from '../workspace/named-settings.js';
 import { changeTask, openTask, resultOn, type Task } from '../workspace/task.js';
 import { llmsOf } from './cascade.js';
 
-const ANTHROPIC = 'https://api.anthropic.com/v1';
-
 export async function setLlm(
   { task: name, tier, ...given }: LlmInput,
   context: WorkspaceContext,
 ): Promise<LlmsResult> {
-  const url = given.url ?? (given.provider === 'anthropic' ? ANTHROPIC : undefined);
-  if (!url)
-    throw new InputError(
-      'usage',
-      'An OpenAI-compatible LLM needs an address.',
-      'Add --url, as in http://localhost:11434/v1 for Ollama.',
-    );
-  const keyVariable = given.keyVariable ?? (url === ANTHROPIC ? 'ANTHROPIC_API_KEY' : undefined);
-  const settings = {
-    ...given,
-    url: checkedAddress(url).replace(/\/(chat\/completions|messages)?\/?$/, ''),
-    keyVariable,
-  };
+  const settings = { ...given, ...connectionOf(given) };
+  const { url, keyVariable } = settings;
   const notes = [
     `Doubtful texts, the guidelines and some training texts will be sent to ${new URL(url).host}.`,
     ...(keyVariable && !process.env[keyVariable]

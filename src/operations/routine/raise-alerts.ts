@@ -3,12 +3,14 @@ import { shown } from '../../base/shown.js';
 import { count, list, percent } from '../../base/words.js';
 import { closeAlerts, listAlerts, raiseAlert } from '../../store/alerts.js';
 import { countsSince } from '../../store/days.js';
+import { findTask } from '../../store/tasks.js';
 import type { AlertKind, AlertList } from '../alerts.js';
 import { thresholdOf } from '../cascade/threshold.js';
 import { disagreementOf, thisWeeks } from '../items/opinions.js';
 import type { WorkspaceContext } from '../operation.js';
 import { labellerNames } from '../queue/labeller-id.js';
 import type { TaskStatus } from '../status/status-result.js';
+import { type Catalogue, openCatalogues } from '../taste/catalogue.js';
 import { batchName } from '../workspace/batches.js';
 import { commandOn, openTask, resultOn, type Task } from '../workspace/task.js';
 
@@ -19,8 +21,17 @@ export type Condition = [kind: AlertKind, subject: string | number, message: str
 const CLEAR_MS = DAY;
 const FEWEST_FAILURES = 5;
 
+/** A task or a catalogue. */
+export type Alerted = Pick<Task, 'db' | 'task' | 'workspace'>;
+
+export const alertScope = ({ db, catalogue, workspace }: Catalogue): Alerted => ({
+  db,
+  task: catalogue,
+  workspace,
+});
+
 /** Opens an episode for each condition that has none. Returns their kinds. */
-export async function raise(task: Task, conditions: readonly Condition[]): Promise<AlertKind[]> {
+export async function raise(task: Alerted, conditions: readonly Condition[]): Promise<AlertKind[]> {
   const raised: AlertKind[] = [];
   for (const [kind, subject, message] of conditions)
     if (await raiseAlert(task, { kind, subject: String(subject), message }, task.workspace.now()))
@@ -189,13 +200,20 @@ async function ofSummaries(task: Task): Promise<Found> {
 }
 
 export async function showAlerts(input: { task: string }, context: WorkspaceContext): Promise<AlertList> {
-  const task = await openTask(input.task, context);
-  const alerts = (await listAlerts(task)).map(({ id, kind, message, opened, closed }) => ({
-    id,
-    kind: kind as AlertKind,
-    message,
-    opened: iso(opened),
-    closed: closed === null ? null : iso(closed),
-  }));
-  return { ...resultOn(task), alerts };
+  const catalogue = (await openCatalogues(context)).find(({ name }) => name === input.task);
+  const isOfTask = !catalogue || (await findTask(context.workspace.db, input.task));
+  const scopes = [
+    ...(isOfTask ? [await openTask(input.task, context)] : []),
+    ...(catalogue ? [alertScope(catalogue)] : []),
+  ];
+  const alerts = (await Promise.all(scopes.map(listAlerts)))
+    .flat()
+    .map(({ id, kind, message, opened, closed }) => ({
+      id,
+      kind: kind as AlertKind,
+      message,
+      opened: iso(opened),
+      closed: closed === null ? null : iso(closed),
+    }));
+  return { ...resultOn({ name: input.task }), alerts };
 }

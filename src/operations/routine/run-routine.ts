@@ -1,5 +1,5 @@
 import { DAY } from '../../base/calendar.js';
-import { InputError } from '../../base/errors.js';
+import { InputError, unlessTooLittle } from '../../base/errors.js';
 import { reasonOf } from '../../base/shown.js';
 import { count } from '../../base/words.js';
 import { listAlerts } from '../../store/alerts.js';
@@ -15,27 +15,32 @@ import { drawSpotChecks } from '../items/opinions.js';
 import { promoteVersion } from '../models/promotion.js';
 import type { WorkspaceContext } from '../operation.js';
 import { runRetrain } from '../retrain/run-retrain.js';
-import type { RoutineInput, RoutineResult } from '../routine.js';
+import type { Round, RoutineInput, RoutineResult } from '../routine.js';
 import { runSample } from '../sample/run-sample.js';
 import { statusOf } from '../status/run-status.js';
+import { openCatalogues } from '../taste/catalogue.js';
 import { batchName, isFinished } from '../workspace/batches.js';
 import { yardstickOf } from '../workspace/fresh-audit.js';
 import { openTask, openTasks, reopen, type Task } from '../workspace/task.js';
 import { MOST_CACHE_DAYS } from '../workspace/task-settings.js';
 import { findVersion, isOurOwn } from '../workspace/versions.js';
 import { dueBatches } from './due-batches.js';
-import { raise, reviewAlerts } from './raise-alerts.js';
+import { type Alerted, alertScope, raise, reviewAlerts } from './raise-alerts.js';
 import { deliverAlerts } from './webhooks.js';
-
-type Round = RoutineResult['tasks'][number];
 
 /** Every task's alerts go out before any long work starts. One task's failure is an alert, and stops no other. */
 export async function runRoutine(input: RoutineInput, context: WorkspaceContext): Promise<RoutineResult> {
   const { workspace } = context;
   await dropOldResponses(workspace.serving);
   await dropRepliesBefore(workspace.serving, workspace.now() - MOST_CACHE_DAYS * DAY);
-  const names = input.task ? [input.task] : (await openTasks(context)).map(({ name }) => name);
-  const tasks = names.map((task): Round => ({ task, did: [], raised: [], failure: null }));
+  const isMeant = ({ name }: { name: string }) => input.task === undefined || name === input.task;
+  const catalogues = (await openCatalogues(context)).filter(isMeant);
+  const names =
+    input.task && catalogues.length === 0
+      ? [input.task]
+      : (await openTasks(context)).filter(isMeant).map(({ name }) => name);
+  const roundOf = (task: string): Round => ({ task, did: [], raised: [], failure: null });
+  const tasks = names.map(roundOf);
   let delivered = 0;
   for (const step of [watch, work])
     for (const round of tasks.filter(({ failure }) => !failure)) {
@@ -44,6 +49,14 @@ export async function runRoutine(input: RoutineInput, context: WorkspaceContext)
         await step(task, round).catch((error: unknown) => recordFailure(task, round, error));
       delivered += await deliverAlerts(context);
     }
+  for (const catalogue of catalogues) {
+    const [round, scope] = [roundOf(catalogue.name), alertScope(catalogue)];
+    const { tendCatalogue } = await import('../taste/tend-catalogue.js');
+    if (!(await failedLately(scope, input.retryAfter)))
+      await tendCatalogue(catalogue, round).catch((error: unknown) => recordFailure(scope, round, error));
+    tasks.push(round);
+    delivered += await deliverAlerts(context);
+  }
   return { ...RESULT, tasks, delivered };
 }
 
@@ -111,16 +124,12 @@ async function needsCertifying(task: Task): Promise<boolean> {
   );
 }
 
-function unlessTooLittle(error: unknown): undefined {
-  if (!(error instanceof InputError && error.code === 'too-little-data')) throw error;
-}
-
-async function failedLately(task: Task, minutes: number): Promise<boolean> {
+async function failedLately(task: Alerted, minutes: number): Promise<boolean> {
   const since = task.workspace.now() - minutes * 60_000;
   return minutes > 0 && (await listAlerts(task)).some(({ kind, seen }) => kind === 'failed' && seen > since);
 }
 
-async function recordFailure(task: Task, round: Round, error: unknown): Promise<void> {
+async function recordFailure(task: Alerted, round: Round, error: unknown): Promise<void> {
   round.failure = error instanceof InputError ? error.message : reasonOf(error);
   // Our own messages may quote a text, and an alert leaves the machine.
   const code = error instanceof InputError ? error.code : 'an error of ours';

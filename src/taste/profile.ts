@@ -1,0 +1,134 @@
+import { DAY } from '../base/calendar.js';
+import type { Matrix } from '../stats/matrix.js';
+import { addTo, dotAt } from '../stats/subspace.js';
+import { earlier, type History, type Signal } from './history.js';
+import { WIDTH } from './item-vectors.js';
+
+/** Half-lives in days. */
+export const HORIZONS = { short: 14, long: 365 };
+
+// Older signals have all but faded, and a request's time must not grow with a user's past.
+const MOST_SIGNALS = 500;
+// A lasting signal whose cosine with the long horizon is below this counts half.
+const FAR = 0.15;
+const MONTH = 30 * DAY;
+const [DIVERGENT_MONTHS, DIVERGENT, CAUGHT_UP] = [6, 0.4, 0.85];
+
+/** Signals with their faded weights, the largest of which is about 1. */
+export interface Weighted {
+  signals: readonly Signal[];
+  weights: Float64Array;
+}
+
+export interface Horizon extends Weighted {
+  /** Of length 1, or 0 where there is no evidence. */
+  vector: Float32Array;
+}
+
+export interface Profile {
+  short: Horizon;
+  long: Horizon;
+  /** Every response, each at its own type's half-life. */
+  all: Weighted;
+}
+
+export const cosine = (a: Float32Array, b: Float32Array) => dotAt(a, 0, b, 0, WIDTH);
+
+export function unit(vector: Float32Array): Float32Array {
+  const length = Math.sqrt(cosine(vector, vector));
+  return vector.map((value) => (length > 1e-20 ? value / length : 0));
+}
+
+/** Scaled up together, so that an old history does not fade to nothing. */
+export function faded(
+  signals: readonly Signal[],
+  at: number,
+  halfLife: (signal: Signal) => number,
+): Weighted {
+  const weights = new Float64Array(signals.length);
+  let least = Number.POSITIVE_INFINITY;
+  for (let n = 0; n < signals.length; n++) {
+    weights[n] = (at - signals[n].time) / DAY / halfLife(signals[n]);
+    least = Math.min(least, weights[n]);
+  }
+  for (let n = 0; n < signals.length; n++)
+    weights[n] = signals[n].weight * Math.exp((least - weights[n]) * Math.LN2);
+  return { signals, weights };
+}
+
+export function averaged({ signals, weights }: Weighted, vectors: Matrix): Horizon {
+  const total = new Float32Array(WIDTH);
+  for (let n = 0; n < signals.length; n++)
+    if (Math.abs(weights[n]) > 1e-4)
+      addTo(total, 0, vectors.values, signals[n].item * WIDTH, weights[n], WIDTH);
+  return { signals, weights, vector: unit(total) };
+}
+
+export function shortHorizon({ responses, ignored, at }: History, vectors: Matrix): Horizon {
+  // What was passed over can bend a taste but is none by itself, so it is scaled with the responses.
+  const signals = responses.slice(-MOST_SIGNALS);
+  const { weights } = faded(signals, at, ({ halfLife }) => Math.min(halfLife, HORIZONS.short));
+  const passed = signals.length > 0 ? ignored.slice(-MOST_SIGNALS) : [];
+  const passedWeights = passed.map(
+    ({ weight, time, halfLife }) => weight * 0.5 ** ((at - time) / DAY / halfLife),
+  );
+  const total = (values: ArrayLike<number>) =>
+    Array.from(values).reduce((sum, value) => sum + Math.abs(value), 0);
+  if (passed.length === 0) return averaged({ signals, weights }, vectors);
+  const scale = Math.min(1, (0.5 * total(weights)) / (total(passedWeights) || 1));
+  return averaged(
+    {
+      signals: [...signals, ...passed],
+      weights: Float64Array.from([...weights, ...passedWeights.map((weight) => weight * scale)]),
+    },
+    vectors,
+  );
+}
+
+export function longHorizon({ responses, anchored, at }: History, { values }: Matrix): Horizon {
+  const from = anchored === undefined ? Number.NEGATIVE_INFINITY : anchored - DIVERGENT_MONTHS * MONTH;
+  const signals = responses.filter(({ lasting, time }) => lasting && time >= from).slice(-MOST_SIGNALS);
+  const { weights } = faded(signals, at, ({ halfLife }) => Math.min(halfLife, HORIZONS.long));
+  const total = new Float32Array(WIDTH);
+  let squares = 0;
+  for (let n = 0; n < signals.length; n++) {
+    const start = signals[n].item * WIDTH;
+    const along = dotAt(total, 0, values, start, WIDTH);
+    const isAnchor = anchored !== undefined && signals[n].time <= anchored;
+    if (squares > 0 && along < FAR * Math.sqrt(squares) && !isAnchor) weights[n] /= 2;
+    addTo(total, 0, values, start, weights[n], WIDTH);
+    squares += weights[n] * (2 * along + weights[n]);
+  }
+  return { signals, weights, vector: unit(total) };
+}
+
+export function profileOf(history: History, vectors: Matrix): Profile {
+  return {
+    short: shortHorizon(history, vectors),
+    long: longHorizon(history, vectors),
+    all: faded(history.responses.slice(-MOST_SIGNALS), history.at, ({ halfLife }) => halfLife),
+  };
+}
+
+/** `confidence` times the short horizon, and the rest times the long. */
+export function currentTaste(
+  { short, long }: Pick<Profile, 'short' | 'long'>,
+  confidence: number,
+): Float32Array {
+  const share = long.signals.length > 0 ? confidence : 1;
+  return unit(short.vector.map((value, k) => share * value + (1 - share) * long.vector[k]));
+}
+
+/** Whether each of the last six months had activity far from the long horizon as it stood before them. */
+export function needsReanchoring(history: History, vectors: Matrix): boolean {
+  const since = history.at - DIVERGENT_MONTHS * MONTH;
+  if (history.anchored !== undefined && history.anchored > since) return false;
+  const before = longHorizon(earlier(history, since), vectors);
+  if (before.signals.length === 0) return false;
+  for (let month = 1; month <= DIVERGENT_MONTHS; month++) {
+    const then = earlier(history, since + month * MONTH);
+    const isActive = (then.responses.at(-1)?.time ?? 0) > then.at - MONTH;
+    if (!isActive || cosine(shortHorizon(then, vectors).vector, before.vector) > DIVERGENT) return false;
+  }
+  return cosine(shortHorizon(history, vectors).vector, longHorizon(history, vectors).vector) < CAUGHT_UP;
+}
