@@ -2,11 +2,12 @@ import { existsSync } from 'node:fs';
 import { Client, StreamableHTTPClientTransport } from '@modelcontextprotocol/client';
 import { StdioClientTransport } from '@modelcontextprotocol/client/stdio';
 import { describe, expect, it, onTestFinished } from 'vitest';
+import { CATALOGUE as catalogue, openSite, World } from '../bench/taste/world.js';
 import { writeRows } from '../src/formats/write-rows.js';
 import { DATABASES } from './support/databases.js';
 import { MAIN, served } from './support/servers.js';
 import { drifted, scratchFolder, steady, unlabelled } from './support/synthetic.js';
-import { clearly, month, started } from './support/workspaces.js';
+import { clearly, month, opened, started } from './support/workspaces.js';
 
 const [[, inFolder]] = DATABASES;
 const path = scratchFolder();
@@ -19,6 +20,7 @@ const READING = [
   'status',
   'explain_drift',
 ];
+const TASTE = ['list_catalogues', 'recommend', 'rerank', 'similar_items', 'record_event', 'describe_taste'];
 
 const overStdio = (...words) =>
   new StdioClientTransport({ command: process.execPath, args: [MAIN, 'mcp', ...words], cwd: path() });
@@ -77,12 +79,17 @@ describe.each(['legacy', 'auto'])('with %s negotiation', (mode) => {
   it('serves them over HTTP, with no files, as far as the token allows', async () => {
     const { url, workspace } = await served(inFolder, '--allow-changes');
     await workspace.import('t', traffic);
-    expect((await connected(overHttp(url), mode)).names).toEqual([...READING, 'promote', 'rollback']);
+    expect((await connected(overHttp(url), mode)).names).toEqual([
+      ...READING,
+      ...TASTE,
+      'promote',
+      'rollback',
+    ]);
     const client = await connected(
       overHttp(url, (await workspace.call('addToken', { name: 'assistant' })).token),
       mode,
     );
-    expect(client.names).toEqual(READING);
+    expect(client.names).toEqual([...READING, ...TASTE]);
     await useEveryTool(client, false);
     await expect(connected(overHttp(url), mode)).rejects.toThrow();
   });
@@ -94,7 +101,7 @@ it('checks files over stdio, and makes no workspace for that', async () => {
     writeRows(path('new.csv'), unlabelled(drifted(400))),
   ]);
   const { names, call } = await connected(overStdio(), 'auto');
-  expect(names).toEqual([...READING, 'check_files']);
+  expect(names).toEqual([...READING, 'check_files', ...TASTE]);
   expect(
     await call('check_files', { old: path('old.csv'), new: path('new.csv'), encoder: 'none' }),
   ).toMatchObject({ verdict: 'changed' });
@@ -103,4 +110,25 @@ it('checks files over stdio, and makes no workspace for that', async () => {
   );
   expect(await call('list_tasks')).toMatch(/no workspace at/);
   expect(existsSync(path('.stilltrue'))).toBe(false);
+});
+
+it('recommends, reranks, records and describes a taste', async () => {
+  const location = await inFolder();
+  const world = new World({ seed: 1, readers: 20, itemsAGenre: 10, joining: 1, rotates: false });
+  await openSite({ world, workspace: await opened(location), clock: { now: 0 } }, 3);
+  const { call } = await connected(overStdio('--workspace', location), 'auto');
+  expect((await call('list_catalogues')).catalogues).toMatchObject([{ name: catalogue }]);
+  const user = 'visitor';
+  const { items, quiz, slate } = await call('recommend', { catalogue, user, n: 3 });
+  expect(quiz).toHaveLength(8);
+  expect(await call('record_event', { catalogue, user, type: 'impression', slate })).toMatchObject({
+    recorded: 3,
+  });
+  await call('record_event', { catalogue, user, type: 'like', item: items[0].id });
+  expect((await call('describe_taste', { catalogue, user })).long.items).toMatchObject([{ id: items[0].id }]);
+  expect(await call('rerank', { catalogue, user, candidates: items.map(({ id }) => id) })).toMatchObject({
+    dropped: [{ id: items[0].id, why: 'seen' }],
+  });
+  expect((await call('similar_items', { catalogue, to: ['c0'], n: 2 })).items).toHaveLength(2);
+  expect(await call('recommend', { catalogue: 'other', user })).toMatch(/no catalogue "other"/);
 });

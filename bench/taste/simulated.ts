@@ -1,7 +1,17 @@
 import { openWorkspace } from 'stilltrue';
 import { covers, markdown, mean, points, type Section } from '../section.js';
 import { inScratch } from '../whole-process.js';
-import { CATALOGUE, liveWeek, openSite, type Site, slatesFor, World, type WorldPlan } from './world.js';
+import {
+  CATALOGUE,
+  DAY,
+  liveWeek,
+  openSite,
+  type Site,
+  showSlates,
+  slatesFor,
+  World,
+  type WorldPlan,
+} from './world.js';
 
 const named = { catalogue: CATALOGUE };
 
@@ -73,13 +83,15 @@ async function replayed(site: Site) {
   const { world, workspace } = site;
   await openSite(site, 14);
   const truths = POLICIES.map((): number[] => []);
-  const look = async () => {
+  // Nobody browses meanwhile, since a purchase of a shown item would count as the slate's success.
+  for (let week = 0; week < 5; week++) {
+    site.clock.now += DAY;
     await workspace.call('refreshCatalogue', named);
     for (const [at, policy] of POLICIES.entries())
       for (const { user, items } of await slatesFor(site, { ...TARGETS[policy], dryRun: true }))
         truths[at].push(mean(items.map(({ id }, place) => world.chance(user as string, id, place))));
-  };
-  for (let week = 0; week < 5; week++) await liveWeek(site, {}, look);
+    await showSlates(site);
+  }
   const results = [];
   for (const [at, policy] of POLICIES.entries())
     results.push({ truth: mean(truths[at]), ...(await workspace.call('replay', { ...named, policy })) });
@@ -91,7 +103,7 @@ export const tasteReplay: Section = async (_, remember) => {
   for (let seed = 1; seed <= RUNS; seed++)
     runs.push(
       await remember(`run ${seed}`, () =>
-        onSite({ seed, readers: 250, itemsAGenre: 20, joining: 1, rotates: true }, replayed),
+        onSite({ seed, readers: 250, itemsAGenre: 25, joining: 1, rotates: true }, replayed),
       ),
     );
   const rows = POLICIES.map((policy, at) => {

@@ -132,15 +132,23 @@ export async function slatesFor({ world, workspace, clock }: Site, wish: Wish): 
   ).slates;
 }
 
-/** A week in which everyone browses, and a day later is shown a slate. `look` runs just before the slates. */
-export async function liveWeek(site: Site, wish: Wish = {}, look?: () => Promise<void>): Promise<void> {
-  const { world, workspace, clock } = site;
-  const record = (events: Happening[]) =>
-    workspace.call('record', { catalogue: CATALOGUE, events: events as never });
-  await record(world.browse(clock.now));
-  clock.now += DAY;
-  await look?.();
+const record = ({ workspace }: Site, events: Happening[]) =>
+  workspace.call('record', { catalogue: CATALOGUE, events: events as never });
+
+/** Shows everyone a slate, and lets the rest of the week pass. */
+export async function showSlates(site: Site, wish: Wish = {}): Promise<void> {
+  const { world, clock } = site;
   const slates = await slatesFor(site, wish);
-  await record(slates.flatMap((slate) => world.react(slate, clock.now)));
+  await record(
+    site,
+    slates.flatMap((slate) => world.react(slate, clock.now)),
+  );
   clock.now += WEEK - DAY;
+}
+
+/** A week in which everyone browses, and a day later is shown a slate. */
+export async function liveWeek(site: Site, wish: Wish = {}): Promise<void> {
+  await record(site, site.world.browse(site.clock.now));
+  site.clock.now += DAY;
+  await showSlates(site, wish);
 }

@@ -85,7 +85,7 @@ function isJsonList(head: string): boolean {
   return /^\s*\[\s*("|\]\s*$)/.test(head);
 }
 
-function jsonLayout(head: string, saysLines: boolean, { name, options }: Reading) {
+function jsonLayout(head: string, saysLines: boolean, { name, options, holdsLists }: Reading) {
   if (head.startsWith('[')) return 'document';
   if (!head.startsWith('{')) return saysLines || head.startsWith('"') ? 'lines' : 'document';
   if (saysLines && !/^\{\s*[\r\n]/.test(head)) return 'lines';
@@ -99,7 +99,7 @@ function jsonLayout(head: string, saysLines: boolean, { name, options }: Reading
     const wrapsRecords = Object.values(value ?? {}).some(
       (list) => Array.isArray(list) && looksLikeRecord(list[0], options),
     );
-    if (wrapsRecords || !looksLikeRecord(value, options)) return 'document';
+    if ((wrapsRecords && !holdsLists) || !looksLikeRecord(value, options)) return 'document';
   }
   return /[\r\n]/.test(first) ? 'sequence' : 'lines';
 }

@@ -25,6 +25,8 @@ export interface Reading {
   joins?: boolean;
   /** The records are a labelling tool's, so `--label-column` names a question. */
   isFromTool?: boolean;
+  /** A record may hold a list of records, and is not then a mere wrapper. */
+  holdsLists?: boolean;
 
   /** Replaces or withdraws any earlier note on the topic, so a second reading adds nothing. */
   note(topic: string, message: string | undefined): void;

@@ -35,15 +35,21 @@ export class Ratio {
 
   /**
    * For a weighted count of rare events, which is skewed: the gamma distribution with its mean and variance
-   * (Fay and Feuer 1997). `unseen` is the weight of one more event, half of which the upper end allows for.
+   * (Fay and Feuer 1997). Heavy rows that happen to have no event hide their variance, so the upper end has at
+   * least that of rows with the `typical` weight.
    */
-  skewed(unseen = 1): Interval {
+  skewed(typical = 1): Interval {
     const { value, error } = this;
-    const more = unseen / (this.bottom || 1);
+    const one = 1 / (this.bottom || 1);
+    const upper = Math.max(0, value) + one / 2;
+    const least = upper * Math.max(0, 1 - upper) * typical * one;
     return {
       value,
       low: gammaQuantile(value, error ** 2, -Z95),
-      high: gammaQuantile(value + more / 2, error ** 2 + more ** 2 / 2, Z95),
+      high:
+        typical > 0
+          ? gammaQuantile(upper, Math.max(error ** 2, least), Z95)
+          : gammaQuantile(value, error ** 2, Z95),
     };
   }
 

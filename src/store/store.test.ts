@@ -72,9 +72,10 @@ describe.each(DATABASES)('the store on %s', (_, empty) => {
       { number: 1 },
       { number: 2 },
       { number: 3 },
+      { number: 4 },
     ]);
-    await sql`insert into migrations values (4)`.execute(first);
-    await expect(openDatabase(location)).rejects.toThrow(/format version 4.*Upgrade/);
+    await sql`insert into migrations values (5)`.execute(first);
+    await expect(openDatabase(location)).rejects.toThrow(/format version 5.*Upgrade/);
   });
 
   it('gives back any text, number and metadata exactly', async () => {

@@ -19,8 +19,6 @@ export class Audiences {
   readonly byGenre: number[][];
   /** The genres, most popular first. */
   readonly leading: number[];
-  /** Items with hardly any events yet, newest first. */
-  readonly fresh: number[];
   readonly #adjacent: Map<number, number[]>;
 
   /** `editorial` lists the pairs of genres that may be adjacent. Without one, any pair may. */
@@ -50,14 +48,6 @@ export class Audiences {
     });
     this.byGenre = lists.map((list) => list.places());
     this.leading = topOf(heats, MOST_GENRES);
-    const year = new Date(scene.at).getUTCFullYear();
-    const newness = shelf.items.map((own) => own.added ?? Date.UTC(own.year ?? year));
-    this.fresh = topOf(
-      newness,
-      MOST_LISTED,
-      (item) =>
-        graph.countOf(item) < 2 && (shelf.items[item].year ?? 0) <= year + 1 && !shelf.items[item].hidden,
-    );
     this.#adjacent = adjacency(scene, this.leading, editorial);
   }
 

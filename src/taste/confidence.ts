@@ -1,6 +1,6 @@
-import { DAY } from '../base/calendar.js';
 import { clamp } from '../stats/vector.js';
-import { earlier, type History } from './history.js';
+import { typical } from './habits.js';
+import { earlier, type History, recentCount } from './history.js';
 import { cosine, longHorizon, type Profile, shortHorizon } from './profile.js';
 import type { Scene } from './scene.js';
 import type { Visitor } from './visitor.js';
@@ -16,6 +16,8 @@ export interface Signs {
   entropy: number;
   /** The share of the short horizon that is skips, dislikes and items passed over. */
   skips: number;
+  /** The log of how much less known the short horizon's items are than the best known. */
+  rarity: number;
 }
 
 /** A weighted sum of `termsOf`, and the sums at even steps through the users that it was fitted on. */
@@ -24,17 +26,18 @@ export interface ConfidenceModel {
   quantiles: number[];
 }
 
-export const termsOf = ({ recent, total, agreement, entropy, skips }: Signs) => [
+export const termsOf = ({ recent, total, agreement, entropy, skips, rarity }: Signs) => [
   Math.log1p(recent),
   Math.log1p(total),
   agreement,
   entropy,
   skips,
+  rarity,
 ];
 
 export const PRIOR_CONFIDENCE: ConfidenceModel = {
-  weights: [0.3, 0.2, 0.5, -0.5, -0.5],
-  quantiles: [0, 0.6, 1.1, 1.6, 2.4],
+  weights: [0.3, 0.2, 0.5, -0.5, -0.5, 0.5],
+  quantiles: [0.3, 1.1, 1.7, 2.3, 3.3],
 };
 
 /** Now, and at the end of each visit before. A visit that never was counts as no confidence. */
@@ -45,9 +48,9 @@ export const tierOf = (confidence: number) => (confidence > 0.7 ? 2 : confidence
 
 export function signsOf(
   { history, short, long }: Pick<Profile, 'short' | 'long'> & { history: History },
-  { genres }: Scene,
+  scene: Scene,
 ): Signs {
-  const { responses, at } = history;
+  const { genres } = scene;
   const mix = new Float64Array(genres.names.length);
   let [mixed, against, weight] = [0, 0, 1e-12];
   short.signals.forEach(({ item }, n) => {
@@ -65,11 +68,12 @@ export function signsOf(
     0,
   );
   return {
-    recent: responses.length - 1 - responses.findLastIndex(({ time }) => at - time > 30 * DAY),
-    total: responses.length,
+    recent: recentCount(history),
+    total: history.responses.length,
     agreement: long.signals.length > 0 ? cosine(short.vector, long.vector) : 1,
     entropy: mix.length > 1 ? nats / Math.log(mix.length) : 0,
     skips: against / weight,
+    rarity: -typical(short, (item) => scene.fameOf(item)),
   };
 }
 

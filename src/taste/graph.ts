@@ -1,3 +1,4 @@
+import { DAY } from '../base/calendar.js';
 import { countingOrder, risingOrder } from '../stats/counting-order.js';
 import { type Links, secondsOf } from './links.js';
 
@@ -47,15 +48,22 @@ export class Graph {
   }
 
   /** How many links an item has, or had at an earlier time. */
-  countOf(item: number, seconds?: number): number {
+  countOf(item: number, time?: number): number {
     const start = this.itemStarts[item];
-    let [low, high] = [start, this.itemEnds[item]];
-    if (seconds === undefined) return high - low;
+    let low = start;
+    let high = this.itemEnds[item];
+    if (time === undefined) return high - low;
+    const seconds = time / 1000;
     while (low < high) {
       const middle = (low + high) >>> 1;
       if (this.links.times[this.byItem[middle]] <= seconds) low = middle + 1;
       else high = middle;
     }
     return low - start;
+  }
+
+  /** An item's links in the week up to a time. */
+  weekOf(item: number, time: number): number {
+    return this.countOf(item, time) - this.countOf(item, time - 7 * DAY);
   }
 }

@@ -103,6 +103,10 @@ function settleExposures({ responses, exposures, ignored }: History, rules: Rule
   for (const exposure of latest.values()) exposure.credited = true;
 }
 
+/** Responses in the last 30 days. */
+export const recentCount = ({ responses, at }: History) =>
+  responses.length - 1 - responses.findLastIndex(({ time }) => at - time > WINDOW);
+
 /** The times at which the user's visits ended, latest first. A visit ends with an hour's silence. */
 export function visitEnds(responses: readonly Signal[]): number[] {
   const ends: number[] = [];

@@ -7,16 +7,16 @@ import { TopList, topOf } from '../stats/top-list.js';
 import { type Signs, signsOf } from './confidence.js';
 import { eligibleFor } from './eligibility.js';
 import type { EventLog } from './event-log.js';
-import { Matcher } from './features.js';
 import { historyOf, WINDOW } from './history.js';
 import { LIKED, type Links, secondsOf } from './links.js';
+import { Matcher } from './matcher.js';
 import type { Scene } from './scene.js';
 import type { Rules } from './signal-types.js';
 import { visitorOf } from './visitor.js';
 
-/** How many of the most promising items the ranker orders. More would turn its fit away from the top. */
-export const CANDIDATES = 120;
 const [MOST_LESSONS, MOST_MOMENTS, FEWEST_LINKS] = [4000, 240, 3];
+// More lessons than this would only repeat each other.
+const LINKS_A_LESSON = 5;
 // Of the candidates that were not taken, the first few are all kept, and one in so many of the rest.
 const [KEPT, THINNING] = [20, 4];
 
@@ -72,7 +72,7 @@ export function lessonsFrom(
     );
     if (wanted.size === 0) continue;
     matcher.meet(visitor, eligible);
-    const all = Matcher.candidates(matcher.promise(visitor, eligible), CANDIDATES);
+    const all = matcher.candidates(visitor, eligible);
     const isWhole = (item: number, rank: number) => rank < KEPT || wanted.has(item);
     const ranks = [...all.keys()].filter(
       (rank) => isWhole(all[rank], rank) || (rank + draw) % THINNING === 0,
@@ -102,7 +102,7 @@ function choose({ starts, times, kinds, hashes }: Links, first: number, at: numb
   const latest = at - window;
   const gap = Math.max(window / 15, Math.min(window / 2, (at - first) / MOST_MOMENTS));
   const halfLife = Math.max(60 * DAY, (at - first) / 2);
-  const top = new TopList(MOST_LESSONS);
+  const top = new TopList(Math.min(MOST_LESSONS, Math.ceil(times.length / LINKS_A_LESSON)));
   const found: { moment: number; user: number; draw: number }[] = [];
   for (let user = 0; user < hashes.length && window > 0; user++) {
     let next = Number.POSITIVE_INFINITY;

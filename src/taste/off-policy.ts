@@ -56,11 +56,11 @@ export function offPolicy(trials: readonly Trial[], items: number): OffPolicy {
   }
   const all = trials.map(({ weight }) => weight);
   const effectiveSample = effectiveRows(all);
-  const unseen = sum(all) / (effectiveSample || 1);
+  const typical = sum(all) / (effectiveSample || 1);
   const outside = sum(trials.map((own) => own.outside)) / (trials.length || 1);
   // What could not be shown may be worth nothing, or twice the rest.
   const widened = (ratio: Ratio) => {
-    const { value, low, high } = ratio.skewed(unseen);
+    const { value, low, high } = ratio.skewed(typical);
     return { value: Math.max(0, value), low: low * (1 - outside), high: high * (1 + outside) };
   };
   return {

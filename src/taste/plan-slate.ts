@@ -75,6 +75,9 @@ export function planSlate(
   );
   const ranked = rank([...popular, ...others]);
   const order = ranked.map(({ item }) => item);
+  // When a taste has just turned, the best picks may all share a genre that is not yet a main one.
+  const best = order.slice(0, Math.ceil(size / 2)).map((item) => scene.genres.of[item]);
+  main.push(...(best[0] ?? []).filter((genre) => size > 2 && best.every((own) => own.includes(genre))));
 
   const slots = slotsFor(confidence, Math.min(size, order.length), dither);
   const picks = new Map<number, Source>();

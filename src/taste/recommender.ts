@@ -1,20 +1,18 @@
 import { DAY } from '../base/calendar.js';
 import type { TasteEvent } from '../base/taste-event.js';
 import { hashString, salt } from '../stats/hash.js';
-import { rowOf } from '../stats/matrix.js';
 import { dotAt } from '../stats/subspace.js';
 import { topOf } from '../stats/top-list.js';
 import { Audiences } from './audiences.js';
 import { confidenceOf } from './confidence.js';
 import { eligibleFor, type Limits } from './eligibility.js';
-import { Matcher } from './features.js';
 import { historyOf } from './history.js';
 import { WIDTH } from './item-vectors.js';
-import { CANDIDATES } from './lessons.js';
+import { CANDIDATES, Matcher } from './matcher.js';
 import type { TasteModel } from './model.js';
 import { certain } from './odds.js';
 import { type Plan, planSlate, planWelcome, type Ranked } from './plan-slate.js';
-import { averaged, cosine, currentTaste, faded } from './profile.js';
+import { averaged, faded } from './profile.js';
 import { LIKENESS, type Ranker, scoresOf } from './ranker.js';
 import type { Scene } from './scene.js';
 import type { Rules } from './signal-types.js';
@@ -37,7 +35,7 @@ export interface Wish extends Limits {
   genres?: readonly string[];
 }
 
-const [FRESH, AVERAGE_DAYS] = [10, 90];
+const AVERAGE_DAYS = 90;
 
 /** Ranks and plans slates on one scene. It draws nothing, and keeps nothing of a user. */
 export class Recommender {
@@ -94,13 +92,8 @@ export class Recommender {
       );
       return listed(this.#nearest(vector, size, eligible, 0.25));
     }
-    const taste = currentTaste(visitor, confidence);
-    const likeness = audiences.fresh.map((item) =>
-      eligible[item] ? cosine(taste, rowOf(scene.vectors, item)) : Number.NEGATIVE_INFINITY,
-    );
-    const fresh = topOf(likeness, FRESH).map((place) => audiences.fresh[place]);
     const rank = (also: number[]) =>
-      this.#rank(visitor, model.ranker, eligible, Math.max(CANDIDATES, 3 * size), [...fresh, ...also]);
+      this.#rank(visitor, model.ranker, eligible, Math.max(CANDIDATES, 3 * size), also);
     if (policy === 'ranker')
       return listed(
         rank([])
@@ -146,7 +139,7 @@ export class Recommender {
   ): Ranked[] {
     const matcher = this.#matcher;
     matcher.meet(visitor, eligible);
-    const found = promising > 0 ? Matcher.candidates(matcher.promise(visitor, eligible), promising) : [];
+    const found = promising > 0 ? matcher.candidates(visitor, eligible, promising) : [];
     const items = [...new Set([...found, ...also])];
     const scores = scoresOf(ranker, matcher.describe(visitor, items));
     return items

@@ -1,4 +1,5 @@
 import { DAY } from '../base/calendar.js';
+import { argmax } from '../stats/vector.js';
 import type { Graph } from './graph.js';
 import { cohortOf } from './history.js';
 import { AGAIN, DISLIKED, LIKED } from './links.js';
@@ -34,6 +35,8 @@ export class Trends {
   readonly counts: Record<Count, Float32Array>;
   /** When each item was added, or else first taken up. Infinite until then. */
   readonly born: Float64Array;
+  /** The highest of each count. */
+  readonly tops = {} as Record<Count, number>;
   #step = 0;
 
   constructor(shelf: Shelf) {
@@ -78,5 +81,6 @@ export class Trends {
       if (kind >= LIKED) add(cohorts[cohortOf(tenure)], item);
       if (kind !== AGAIN && tenure > DAY) add(regulars, item);
     }
+    for (const name of NAMES) this.tops[name] = this.counts[name][argmax(this.counts[name])] ?? 0;
   }
 }

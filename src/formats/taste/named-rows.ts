@@ -40,7 +40,12 @@ export class NamedRows<Role extends string> {
     const leading = Object.values<string>(usual).slice(0, 3).join(' ').split(/\s+/);
     const textColumn = [...leading, ...Object.values(given).filter(Boolean)].join(',');
     const options = { textColumn, dateOrder, format, sheet, encoding };
-    this.#reading = { name: this.name, options, note: (topic, text) => this.notes.set(topic, text) };
+    this.#reading = {
+      name: this.name,
+      options,
+      holdsLists: true,
+      note: (topic, text) => this.notes.set(topic, text),
+    };
     this.#times = new TimeReader(this.#reading);
   }
 
@@ -53,6 +58,9 @@ export class NamedRows<Role extends string> {
       typeof input === 'string' ? await openFile(input, this.#reading) : openArray(input, this.#reading);
     this.#source = source;
     for await (const records of source.chunks()) {
+      const [plain = '', [first]] = [this.#reading.options.textColumn, Object.keys(this.usual)];
+      if (plain in (records[0]?.values ?? {}))
+        for (const record of records) record.values = { [first]: record.values[plain] };
       const known = this.names.size;
       for (const { values } of source.fixedColumns ? records.slice(0, 1) : records)
         for (const name in values) this.names.add(name);

@@ -20,7 +20,7 @@ function ratioOf(outcomes: readonly Outcome[], mark: Mark, method: Method, over?
 }
 
 const meanOf = (outcomes: readonly Outcome[], mark: Mark, method: Method) => ({
-  ...ratioOf(outcomes, mark, method).skewed(0.1),
+  ...ratioOf(outcomes, mark, method).skewed(0),
   basis: 'all-rows' as const,
 });
 

@@ -86,7 +86,7 @@ export function warningsOf({ cohorts, whole, everyone, weeks }: Observed): Warni
 /** The last weeks' mean against the earlier weeks', by the spread from week to week. */
 function divergenceRise(tallies: readonly Tally[]): [before: number, lately: number] | undefined {
   const known = (some: readonly Tally[]) =>
-    some.flatMap((own) => (own.users.size >= FEWEST_USERS && genreDivergence(own)) || []);
+    some.flatMap((own) => (own.users.size < FEWEST_USERS ? [] : (genreDivergence(own) ?? [])));
   const [before, lately] = [known(tallies.slice(0, -RISE.weeks)), known(tallies.slice(-RISE.weeks))];
   if (before.length < RISE.fewestBefore || lately.length < RISE.weeks - 1) return undefined;
   const error = Math.sqrt(variance(before) * (1 / before.length + 1 / lately.length));
