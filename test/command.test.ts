@@ -118,7 +118,7 @@ it("runs the manual's examples", async () => {
   mkdirSync(path('node_modules'));
   symlinkSync(resolve(), path('node_modules/stilltrue'));
   const printed = [
-    ...['library', 'http']
+    ...['library', 'http', 'taste']
       .map((page) => readFileSync(`docs/${page}.md`, 'utf8'))
       .join()
       .matchAll(/```js\n(.*?)```/gs),
@@ -132,6 +132,7 @@ it("runs the manual's examples", async () => {
     expect.stringMatching(/^changed [a-z-]+$/m),
     expect.stringMatching(/^negative /),
     'model positive\n',
+    expect.stringMatching(/Fantasy, lately and for long/),
   ]);
 });
 

@@ -105,8 +105,9 @@ describe.each(DATABASES)('a catalogue on %s', (_, empty) => {
       change: { value: expect.any(Number) },
     });
     await call('split', { stop: true });
+    await call('changeCatalogueSettings', { tolerance: 0.7, holdout: 0.8 });
+    await call('refreshCatalogue');
     for (let week = 0; week < 2; week++) await liveWeek(site);
-    await call('changeCatalogueSettings', { tolerance: 0.7 });
     expect(await call('gateRanker')).toMatchObject({ basis: 'replay', verdict: 'pass' });
     expect(await call('promoteRanker')).toMatchObject({ live: 2, replaced: 1 });
     expect(new Set(await arms())).toEqual(new Set([2]));

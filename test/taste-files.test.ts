@@ -97,7 +97,11 @@ it('offers an item with no events to those whose taste its text fits', async () 
   }));
   const given = {
     events: [...events, ...bought],
-    items: [...items, fresh, { ...fresh, id: 'other', text: 'A tale of drama.', genres: ['Drama'] }],
+    items: [
+      ...items,
+      fresh,
+      { ...fresh, id: 'other', title: 'Other', text: 'A tale of drama.', genres: ['Drama'] },
+    ],
   };
   const { items: ranked } = await taste.rerank({ ...given, user: 'u', candidates: 'other,fresh' });
   expect(ranked.map(({ id }) => id)).toEqual(['fresh', 'other']);
@@ -113,13 +117,18 @@ it('offers an item with no events to those whose taste its text fits', async () 
 
 it('keeps what people buy again, unless told not to', async () => {
   const orders = Array.from({ length: 40 }, (_, user) => [
-    { customer: user, sku: `book${user % 8}`, date: START, quantity: 1 },
-    ...[1, 2, 3].map((week) => ({ customer: user, sku: 'coffee', date: START + week * WEEK, quantity: 1 })),
+    { customer: `u${user}`, sku: `book${user % 8}`, date: START, quantity: 1 },
+    ...[1, 2, 3].map((week) => ({
+      customer: `u${user}`,
+      sku: 'coffee',
+      date: START + week * WEEK,
+      quantity: 1,
+    })),
   ]).flat();
   const offered = async (excludeSeen) =>
-    (await taste.recommend({ events: orders, user: 0, at: '2025-02-03', excludeSeen })).slates[0].items.map(
-      ({ id }) => id,
-    );
+    (
+      await taste.recommend({ events: orders, user: 'u0', at: '2025-02-03', excludeSeen })
+    ).slates[0].items.map(({ id }) => id);
   expect(await offered(false)).toSatisfy((ids) => ids[0] === 'coffee' && !ids.includes('book0'));
   expect(await offered(true)).not.toContain('coffee');
 });
