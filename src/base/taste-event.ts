@@ -90,3 +90,18 @@ export function guestFor({ order, slate, item, time }: TasteEvent, session?: str
 }
 
 export const isGuest = (user: string) => user.startsWith(GUEST);
+
+/** The names of maturity levels, by the age that they suit. */
+const AGES = {
+  0: 'g u e y tvg tvy all allages everyone general kids children',
+  7: 'pg tvy7 tvpg',
+  13: 'pg13 t teen teens 12a tv14',
+  17: 'r m mature tvma',
+  18: 'nc17 ao x adult adults explicit',
+};
+
+export function maturityOf(level: string): number | undefined {
+  if (/^\d+(\.\d+)?\+?$/.test(level)) return Number.parseFloat(level);
+  const age = Object.entries(AGES).find(([, names]) => names.split(' ').includes(typeKey(level)))?.[0];
+  return age === undefined ? age : Number(age);
+}

@@ -210,7 +210,7 @@ export const TOOLS: Record<string, Tool> = {
     description:
       'Record one thing that a user really did, said or was shown: impression, click, list, buy, completed, like, dislike, rating, skip, exclude or complaint. It changes their very next recommendations.',
     operation: 'record',
-    input: record.input.pick({ catalogue: true, value: true, slate: true }).extend({
+    input: record.input.pick({ catalogue: true, value: true, slate: true, time: true }).extend({
       user: USER,
       type: z.string().describe('The type of event.'),
       item: z.string().optional().describe("The item's id. An impression of a whole slate needs none."),

@@ -62,7 +62,6 @@ export function inOrder(events: readonly TasteEvent[]): TasteEvent[] {
 export class EventLog {
   first = Number.POSITIVE_INFINITY;
   last = Number.NEGATIVE_INFINITY;
-  topRating = 0;
   /** How many events each type has. */
   readonly types = new Map<string, number>();
   readonly #users = new Names();
@@ -95,10 +94,26 @@ export class EventLog {
     if (event.slate !== undefined) slate.set(place, this.#words.add(event.slate));
     if (event.order !== undefined) order.set(place, this.#words.add(event.order));
     this.types.set(event.type, (this.types.get(event.type) ?? 0) + 1);
-    if (usual === 'rating') this.topRating = Math.max(this.topRating, event.value ?? 0);
     this.first = Math.min(this.first, event.time);
     this.last = Math.max(this.last, event.time);
     this.#byUser = undefined;
+  }
+
+  /** How often each rating was given, up to a time. */
+  ratings(until = this.last): Map<number, number> {
+    const counts = new Map<number, number>();
+    const [, time, type, value] = this.#columns;
+    const types = new Set(
+      [...this.types.keys()].flatMap((name) => (usualType(name) === 'rating' ? this.#words.add(name) : [])),
+    );
+    for (let place = 0; place < this.size && types.size > 0; place++) {
+      const rating =
+        types.has(type.get(place) as number) && (time.get(place) as number) <= until
+          ? value.get(place)
+          : undefined;
+      if (rating !== undefined) counts.set(rating, (counts.get(rating) ?? 0) + 1);
+    }
+    return counts;
   }
 
   /** The last time up to a limit, and how many events are later. */

@@ -56,7 +56,7 @@ export function historyOf(all: readonly TasteEvent[], at: number, shelf: Shelf, 
     refunded: [],
     quiz: [],
   };
-  const displayed = new Set<string>();
+  const displayed = new Map<string, number>();
   for (const event of events) {
     const type = usualType(event.type);
     if (type === 'reanchor') history.anchored = event.time;
@@ -72,11 +72,14 @@ export function historyOf(all: readonly TasteEvent[], at: number, shelf: Shelf, 
       history.responses.push({ item, time: event.time, weight, halfLife, liked, lasting });
     }
     // Some logs have one row for a display and its outcome.
-    if (type === 'impression' || event.propensity !== undefined) {
-      const key = `${item} ${event.slate ?? `${event.time} ${event.position}`}`;
-      if (!displayed.has(key)) history.exposures.push({ item, event, credited: false });
-      displayed.add(key);
-    }
+    if (type !== 'impression' && event.propensity === undefined) continue;
+    const key = `${item} ${event.slate ?? event.position}`;
+    const sameFor =
+      event.slate !== undefined ? Number.POSITIVE_INFINITY : type === 'impression' ? 0 : DAY / 24;
+    const before = displayed.get(key);
+    if (before !== undefined && event.time - before <= sameFor) continue;
+    history.exposures.push({ item, event, credited: false });
+    displayed.set(key, event.time);
   }
   if (history.exposures.length > 0) settleExposures(history, rules);
   return history;

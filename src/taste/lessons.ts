@@ -100,7 +100,7 @@ export function lessonsFrom(
 /** A sample of the moments at which a user had a past and went on to like something. Recent ones are likelier. */
 function choose({ starts, times, kinds, hashes }: Links, first: number, at: number, window: number) {
   const latest = at - window;
-  const gap = Math.max(window / 15, Math.min(window / 2, (at - first) / MOST_MOMENTS));
+  const gap = Math.max(window / 15, Math.min(window, (at - first) / MOST_MOMENTS));
   const halfLife = Math.max(60 * DAY, (at - first) / 2);
   const top = new TopList(Math.min(MOST_LESSONS, Math.ceil(times.length / LINKS_A_LESSON)));
   const found: { moment: number; user: number; draw: number }[] = [];

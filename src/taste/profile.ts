@@ -36,7 +36,9 @@ export const cosine = (a: Float32Array, b: Float32Array) => dotAt(a, 0, b, 0, WI
 
 export function unit(vector: Float32Array): Float32Array {
   const length = Math.sqrt(cosine(vector, vector));
-  return vector.map((value) => (length > 1e-20 ? value / length : 0));
+  const scaled = new Float32Array(WIDTH);
+  if (length > 1e-20) addTo(scaled, 0, vector, 0, 1 / length, WIDTH);
+  return scaled;
 }
 
 /** Scaled up together, so that an old history does not fade to nothing. */
@@ -90,14 +92,14 @@ export function longHorizon({ responses, anchored, at }: History, { values }: Ma
   const signals = responses.filter(({ lasting, time }) => lasting && time >= from).slice(-MOST_SIGNALS);
   const { weights } = faded(signals, at, ({ halfLife }) => Math.min(halfLife, HORIZONS.long));
   const total = new Float32Array(WIDTH);
-  let squares = 0;
+  // The signals of one visit are all held against the horizon before it.
+  let before: Float32Array | undefined;
   for (let n = 0; n < signals.length; n++) {
-    const start = signals[n].item * WIDTH;
-    const along = dotAt(total, 0, values, start, WIDTH);
-    const isAnchor = anchored !== undefined && signals[n].time <= anchored;
-    if (squares > 0 && along < FAR * Math.sqrt(squares) && !isAnchor) weights[n] /= 2;
-    addTo(total, 0, values, start, weights[n], WIDTH);
-    squares += weights[n] * (2 * along + weights[n]);
+    const { item, time } = signals[n];
+    if (time - signals[n - 1]?.time > DAY / 24) before = unit(total);
+    const isAnchor = anchored !== undefined && time <= anchored;
+    if (before && !isAnchor && dotAt(before, 0, values, item * WIDTH, WIDTH) < FAR) weights[n] /= 2;
+    addTo(total, 0, values, item * WIDTH, weights[n], WIDTH);
   }
   return { signals, weights, vector: unit(total) };
 }

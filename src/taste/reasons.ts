@@ -9,6 +9,26 @@ const ALIKE = 0.4;
 // As a share of the most popular item's heat.
 const POPULAR = 0.05;
 
+const TAKERS = 300;
+
+/** Whether two items share a genre, a word or a recent taker. In a small log, vectors can be near by chance. */
+function areRelated(a: number, b: number, { shelf, graph }: Scene): boolean {
+  const { starts, members } = shelf.wording.byItem;
+  const { itemStarts, itemEnds, byItem, users } = graph;
+  const traits: ((item: number) => Iterable<number>)[] = [
+    (item) => shelf.genres[item],
+    (item) => members.subarray(starts[item], starts[item + 1]),
+    (item) =>
+      byItem
+        .subarray(Math.max(itemStarts[item], itemEnds[item] - TAKERS), itemEnds[item])
+        .map((link) => users[link]),
+  ];
+  return traits.some((of) => {
+    const own = new Set(of(a));
+    return [...of(b)].some((trait) => own.has(trait));
+  });
+}
+
 /** One true sentence on why an item is in a slate. */
 export function reasonFor(item: number, source: Source, { all, seen }: Visitor, scene: Scene): string {
   const { shelf, genres, vectors, graph } = scene;
@@ -26,7 +46,8 @@ export function reasonFor(item: number, source: Source, { all, seen }: Visitor, 
     const score = likeness * (1 + all.weights[n] / 4);
     if (likeness >= ALIKE && score > best) [closest, best] = [all.signals[n].item, score];
   }
-  if (closest >= 0) return `Like ${shelf.nameOf(closest)}, which you chose.`;
+  if (closest >= 0 && areRelated(item, closest, scene))
+    return `Like ${shelf.nameOf(closest)}, which you chose.`;
   if (graph.countOf(item) === 0) return `New${within}.`;
   return scene.heat[item] > POPULAR ? `Popular${within}.` : `Chosen by others${within}.`;
 }

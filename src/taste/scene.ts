@@ -10,7 +10,7 @@ import type { Shelf } from './shelf.js';
 import { Trends } from './trends.js';
 
 // Vectors change slowly, so they are refitted only when the links have grown by this much.
-const GROWTH = 1.08;
+const GROWTH = 1.15;
 // The share of an item's takers that must have come back for it, with the usual item's share worth so many of them.
 const [BOUGHT_AGAIN, PRIOR_TAKERS] = [0.1, 2];
 const MOST_FRESH = 500;
@@ -29,6 +29,8 @@ export class Scene {
   readonly heat: Float32Array;
   /** The newest of the items with hardly any events. */
   fresh: number[] = [];
+  /** The items that are dated later. */
+  unreleased: number[] = [];
   /** The shares of links that are likes, of the usual item's likes that were repeated, and of likes by genre and age. */
   usual = { liked: 0, again: 0, genres: new Float64Array(), eras: new Float64Array() };
   #fitted?: ItemVectors & { links: number };
@@ -74,11 +76,13 @@ export class Scene {
       for (let item = 0; item < heat.length; item++) heat[item] += counts[item] * scale;
     }
     const [fresh, year] = [new TopList(MOST_FRESH), 1970 + at / YEAR];
+    this.unreleased = [];
     for (let item = 0; item < heat.length; item++) {
+      if (trends.born[item] > at && trends.born[item] < Number.POSITIVE_INFINITY) this.unreleased.push(item);
       if (!this.isFresh(item) || !shelf.shown[item]) continue;
       const [born, released] = [trends.born[item], shelf.items[item].year ?? year];
-      if (born <= at) fresh.offer(item, born);
-      else if (born === Number.POSITIVE_INFINITY && released <= year)
+      if (born < Number.POSITIVE_INFINITY) fresh.offer(item, at - Math.abs(at - born));
+      else if (released <= year)
         fresh.offer(item, at - (Math.floor(year) - Math.floor(released) + 0.1) * YEAR);
     }
     this.fresh = fresh.places();

@@ -14,8 +14,8 @@ export class Shelf {
   readonly wording: Wording;
   /** 1 for each item that is not hidden. */
   readonly shown: Uint8Array;
-  readonly maturities: Float32Array;
-  readonly expiries: Float64Array;
+  readonly maturities: Float64Array;
+  readonly expiries = new Map<number, number>();
   readonly #numbers: Map<string | undefined, number>;
 
   /** If the list `isWhole`, an item that only the events name is evidence, and is not recommended. */
@@ -40,18 +40,17 @@ export class Shelf {
     this.vectors = described ? vectors : normaliseRows(vectors);
     this.wording = wording;
     this.shown = new Uint8Array(items.length);
-    this.maturities = new Float32Array(items.length);
-    this.expiries = new Float64Array(items.length);
+    this.maturities = new Float64Array(items.length);
     for (const item of items) this.restrict(item);
   }
 
   /** Takes up what limits who may be offered an item, which can't wait for the next fit. */
-  restrict({ id, hidden, maturity = 0, expires = Number.POSITIVE_INFINITY }: TasteItem): void {
+  restrict({ id, hidden, maturity = 0, expires }: TasteItem): void {
     const item = this.find(id);
     if (item === undefined) return;
     this.shown[item] = hidden ? 0 : 1;
     this.maturities[item] = maturity;
-    this.expiries[item] = expires;
+    if (expires !== undefined) this.expiries.set(item, expires);
   }
 
   get size(): number {

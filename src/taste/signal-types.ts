@@ -38,9 +38,6 @@ export interface Worth extends Required<SignalType> {
 const [LIKED_FROM, DISLIKED_TO] = [0.8, 0.4];
 const [SHORTEST_DWELL, FULL_DWELL] = [10, 120];
 
-/** The usual scale that holds the highest rating seen. */
-export const scaleFor = (topRating: number) => [1, 5, 10, 100].find((top) => top >= topRating) ?? topRating;
-
 const own = (table: Readonly<Record<string, number>>, name: string) =>
   Object.hasOwn(table, name) ? table[name] : undefined;
 

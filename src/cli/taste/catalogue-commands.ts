@@ -1,3 +1,4 @@
+import { usualType } from '../../base/taste-event.js';
 import { count, excerpt, list, percent } from '../../base/words.js';
 import { flagOf } from '../../operations/operation.js';
 import {
@@ -126,7 +127,7 @@ export const catalogueCommands = [
     present({ settings: { weights, halfLives, adjacent, ...rest } }) {
       const usual: Record<string, { weight: number; halfLife: number }> = SIGNAL_TYPES;
       const types = [...new Set([usual, weights, halfLives].flatMap(Object.keys))];
-      const worth = (type: string) => usual[Object.hasOwn(usual, type) ? type : 'click'];
+      const worth = (type: string) => usual[usualType(type) ?? 'click'] ?? usual.click;
       return blocks(
         table([
           ['setting', 'value'],

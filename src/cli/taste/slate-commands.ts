@@ -66,7 +66,7 @@ export function profileBlocks({
     horizon('In the long run', long),
     responses > 0 &&
       paragraph(
-        `Confidence is ${confidence.toFixed(2)}: ${count(signs.recent, 'response')} in 30 days, horizons that agree at ${signs.agreement.toFixed(2)}, a genre entropy of ${signs.entropy.toFixed(2)}, and ${percent(signs.skips, 0)} skips. Half the evidence is over ${count(Math.round(evidenceDays), 'day')} old.`,
+        `Confidence is ${confidence.toFixed(2)}: ${count(signs.recent, 'response')} in 30 days, ${long.items.length > 0 ? `horizons that agree at ${signs.agreement.toFixed(2)}` : 'no long horizon'}, a genre entropy of ${signs.entropy.toFixed(2)}, and ${percent(signs.skips, 0)} skips and dislikes. Half the evidence is over ${count(Math.round(evidenceDays), 'day')} old.`,
       ),
     reanchor.proposed &&
       paragraph(

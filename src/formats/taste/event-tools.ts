@@ -42,3 +42,15 @@ export const PLAIN_COLUMNS = Object.fromEntries(
     name,
   ]),
 );
+
+/** Metarank keeps an item's columns in `fields`. */
+export function withFields({ fields, item }: Values): Values {
+  return {
+    ...Object.fromEntries(
+      listIn(fields)
+        .filter(isValues)
+        .map(({ name, value }) => [name, value]),
+    ),
+    id: item,
+  };
+}

@@ -13,6 +13,13 @@ import type { TasteOptions } from './taste-options.js';
 /** For each meaning, the names that its column goes by, the likeliest first. The first meaning names a plain list. */
 export type UsualNames<Role extends string> = Record<Role, string>;
 
+/** Text that either database can store. */
+export const storable = (text: string, most = 300) =>
+  text
+    .slice(0, most)
+    .replace(/[\0\p{Cs}]/gu, '')
+    .trim();
+
 /** The records of a file or an array, whose columns are asked for by meaning. */
 export class NamedRows<Role extends string> {
   readonly notes = new Map<string, string | undefined>();
@@ -34,7 +41,7 @@ export class NamedRows<Role extends string> {
     { dateOrder, format, sheet, encoding }: TasteOptions,
   ) {
     this.name = printable(
-      typeof input !== 'string' ? `the ${what}` : input === '-' ? 'standard input' : input,
+      typeof input !== 'string' ? `the list of ${what}` : input === '-' ? 'standard input' : input,
     );
     // The readers find a header by its text column, so these names stand in for one.
     const leading = Object.values<string>(usual).slice(0, 3).join(' ').split(/\s+/);

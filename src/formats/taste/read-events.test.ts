@@ -142,3 +142,19 @@ it('reads items as tables and Gorse have them, and a plain list of users', async
   ]);
   expect([...(await readUsers(saved('USER_ID\n7\nu2\n'), {})).keys()]).toEqual(['7', 'u2']);
 });
+
+it("reads a shop's products with their variants, pictures and drafts, by the id that the orders have", async () => {
+  const shopify =
+    'Handle,Title,Status,Variant SKU\nmug,Mug,active,m1\nmug,,,m2\nmug,,,\npot,Pot,draft,p1\npot,,,p2\n';
+  const { items } = await readItems(saved(shopify), {});
+  expect(items.map(({ id, title, hidden }) => `${id} ${title} ${hidden}`)).toEqual([
+    'm1 Mug false',
+    'm2 Mug false',
+    'p1 Pot true',
+    'p2 Pot true',
+  ]);
+  const woo = 'ID,SKU,Name,Published,In stock?\n1,m1,Mug,1,0\n';
+  expect((await readItems(saved(woo), {}, new Set(['m1']))).items).toEqual([
+    { id: 'm1', title: 'Mug', hidden: true },
+  ]);
+});

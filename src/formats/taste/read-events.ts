@@ -6,7 +6,6 @@ import {
   type TasteEvent,
   type TasteItem,
   typeKey,
-  userKey,
   usualType,
 } from '../../base/taste-event.js';
 import { count } from '../../base/words.js';
@@ -14,16 +13,15 @@ import { nestedValue } from '../cells.js';
 import { overLimit } from '../limits.js';
 import type { RowInput } from '../open-rows.js';
 import type { RawRecord, Values } from '../records.js';
-import { isMetarank, PLAIN_COLUMNS, plainEvents } from './event-tools.js';
-import { NamedRows } from './named-rows.js';
-import { readItems, withFields } from './read-items.js';
+import { isMetarank, PLAIN_COLUMNS, plainEvents, withFields } from './event-tools.js';
+import { NamedRows, storable } from './named-rows.js';
+import { asOrdered, isOrders, type Order, orderIn } from './order-lines.js';
+import { readItems } from './read-items.js';
 import { EVENT_COLUMNS, type EventColumn } from './taste-columns.js';
 import type { TasteOptions } from './taste-options.js';
 
 const MOST_EVENTS = 30_000_000;
 const MOST_TYPES = 200;
-const NOBODY = /^(guest|anonymous|anon|unknown|none|na|-|\?)$/i;
-const UNDONE = /^(wc)?(refunded|returned|cancell?ed|void(ed)?|failed|chargeback)$/;
 
 export interface EventReading {
   options: TasteOptions;
@@ -56,8 +54,7 @@ class EventReader {
   readonly #types = new Map<string | undefined, string>();
   readonly #counts = { events: 0, guests: 0, itemless: 0 };
   #firstPosition?: number;
-  /** Some exports fill in an order's customer, date and status on its first line only. */
-  #order: { id?: string; user?: string; time?: number; status?: string } = {};
+  #order: Order = {};
 
   constructor(
     input: RowInput,
@@ -101,7 +98,7 @@ class EventReader {
       this.reading.onProgress?.({ step: `Reading ${rows.name}`, done: this.#counts.events, unit: 'rows' });
     }
     const { guests, itemless } = this.#counts;
-    if (guests > 0)
+    if (guests > 0 && this.reading.now === undefined)
       rows.notes.set(
         'guests',
         `${rows.name} has ${count(guests, 'event')} with no user. They count for the items, and for nobody's profile.`,
@@ -118,101 +115,81 @@ class EventReader {
 
   #readRow(): void {
     const { rows } = this;
-    const { columns } = rows;
-    const isOrders = Boolean(columns.order || columns.quantity);
-    const order = this.#orderOf(isOrders);
-    const [rating, quantity, click] = [rows.number('rating'), rows.number('quantity'), rows.flag('click')];
-    const value = rows.number('value');
-    const type = this.#typeOf(
-      rating ?? (this.reading.options.valueColumn && !columns.type ? value : undefined),
-      click,
-      isOrders,
-    );
+    const order = orderIn(rows, this.#order);
+    this.#order = order;
+    const event = asOrdered(this.#event(order), order, rows.number('quantity'));
+    if (!event || !this.#hasItem(event)) return;
+    const user = order.user ?? this.#guest({ ...event, order: order.id });
+    const title = event.item && !this.titles.has(event.item) && rows.cell('title');
+    if (title) this.titles.set(event.item as string, storable(String(title)));
+
+    const events = [event, ...(rows.columns.impression ? this.#shownWith(event) : [])];
+    const rating = rows.number('rating');
+    if (rating !== undefined && usualType(event.type) !== 'rating')
+      events.push({ item: event.item, time: event.time, type: 'rating', value: rating });
+    this.#counts.events += events.length;
+    if (this.#counts.events > MOST_EVENTS)
+      throw overLimit(rows.name, MOST_EVENTS, 'events', 'Keep the latest.');
+    for (const own of events) this.add(user, own);
+  }
+
+  #event({ time }: Order): TasteEvent {
+    const { rows, reading } = this;
+    const given = rows.number('value');
+    const rating =
+      rows.number('rating') ?? (reading.options.valueColumn && !rows.columns.type ? given : undefined);
+    const type = this.#typeOf(rating, rows.flag('click'), isOrders(rows));
     const usual = usualType(type);
-    const event: TasteEvent = {
-      item: rows.word('item') ?? (isOrders ? rows.word('title') : undefined),
-      time: order.time as number,
+    const value = usual === 'rating' ? (rating ?? given) : given;
+    if (value === undefined && (usual === 'rating' || usual === 'thumbs'))
+      throw new InputError(
+        'bad-value',
+        `${rows.place()} is of the type ${usual}, and has no value.`,
+        'Give it in "value".',
+      );
+    return {
+      item: rows.word('item') ?? (isOrders(rows) ? rows.word('title') : undefined),
+      time: time ?? reading.now ?? this.#undated(),
       type,
-      value:
-        usual === 'rating'
-          ? (rating ?? value)
-          : usual === 'buy' || usual === 'refund'
-            ? (quantity ?? value)
-            : value,
+      value,
       position: this.#position(),
       slate: rows.word('slate'),
       propensity: this.#propensity(),
-      order: usual === 'buy' || usual === 'refund' ? order.id : undefined,
     };
-    if (usual === 'rating' && event.value === undefined)
-      throw rows.bad('rating', '', 'a number', 'Give it in "rating" or "value".');
-    const isOfSlate =
-      this.reading.now !== undefined &&
-      event.slate !== undefined &&
-      (usual === 'impression' || usual === 'skip');
-    if (event.item === undefined && !NEEDS_NO_ITEM.has(usual) && !isOfSlate) {
-      if (!columns.item || this.reading.now !== undefined)
-        throw rows.lacks(
-          'item',
-          this.reading.now === undefined ? 'Name it with --item-column.' : 'Give each event an "item".',
-        );
-      this.#counts.itemless++;
-      return;
-    }
-    const needsUser = this.reading.now === undefined || event.slate === undefined;
-    if (
-      needsUser &&
-      !columns.user &&
-      !columns.propensity &&
-      !columns.session &&
-      !columns.order &&
-      this.reading.options.userColumn !== 'none'
-    )
-      throw rows.lacks(
-        'user',
-        this.reading.now === undefined
-          ? 'Name it with --user-column, or pass --user-column none.'
-          : 'Give each event a "user".',
-      );
-    const title = event.item && !this.titles.has(event.item) && rows.cell('title');
-    if (title)
-      this.titles.set(
-        event.item as string,
-        String(title)
-          .replace(/[\0\p{Cs}]/gu, '')
-          .trim()
-          .slice(0, 300),
-      );
-    const user = order.user ?? guestFor({ ...event, order: order.id }, rows.word('session'));
-    if (order.user === undefined) this.#counts.guests++;
-
-    const emit = (own: TasteEvent) => {
-      if (++this.#counts.events > MOST_EVENTS)
-        throw overLimit(rows.name, MOST_EVENTS, 'events', 'Keep the latest.');
-      this.add(user, own);
-    };
-    if (usual === 'buy' && UNDONE.test(typeKey(order.status ?? ''))) emit({ ...event, type: 'refund' });
-    // A credit note has a number of its own, so it names no order.
-    else if ((quantity ?? 0) < 0 && event.order === order.id && (usual === 'buy' || usual === 'refund'))
-      emit({ ...event, type: 'refund', order: undefined });
-    else emit(event);
-    if (rating !== undefined && usual !== 'rating')
-      emit({ item: event.item, time: event.time, type: 'rating', value: rating });
-    if (columns.impression) this.#shownWith(event).forEach(emit);
   }
 
-  #orderOf(isOrders: boolean) {
-    const { rows } = this;
-    const id = rows.word('order');
-    const same = id !== undefined && id === this.#order.id ? this.#order : {};
-    const name = rows.word('user');
-    // WooCommerce gives every guest the id 0.
-    const isNobody =
-      name === undefined || (name.length < 10 && NOBODY.test(name)) || (isOrders && name === '0');
-    const user = isNobody ? same.user : userKey(name);
-    const time = rows.time('time') ?? same.time ?? this.reading.now ?? this.#undated();
-    this.#order = { id, user, time, status: rows.word('status') ?? same.status };
-    return this.#order;
+  /** Whether it has an item or needs none, as an impression of one of our slates does not. */
+  #hasItem({ item, type, slate }: TasteEvent): boolean {
+    const [usual, isLive] = [usualType(type), this.reading.now !== undefined];
+    if (item !== undefined || NEEDS_NO_ITEM.has(usual)) return true;
+    if (isLive && slate !== undefined && (usual === 'impression' || usual === 'skip')) return true;
+    if (isLive)
+      throw new InputError('bad-value', `${this.rows.place()} has no item.`, 'Give its id in "item".');
+    if (!this.rows.columns.item) throw this.rows.lacks('item', 'Name it with --item-column.');
+    this.#counts.itemless++;
+    return false;
+  }
+
+  /** A whole file may lack users only where that is usual, as in a bandit's log. */
+  #guest(event: TasteEvent): string {
+    const { rows, reading } = this;
+    const { user, propensity, session } = rows.columns;
+    if (reading.now !== undefined && event.slate === undefined && !session)
+      throw new InputError(
+        'bad-value',
+        `${rows.place()} has no user.`,
+        'Give a "user", a "slate", or for a guest a "session".',
+      );
+    if (
+      reading.now === undefined &&
+      !user &&
+      !propensity &&
+      !session &&
+      reading.options.userColumn !== 'none'
+    )
+      throw rows.lacks('user', 'Name it with --user-column, or pass --user-column none.');
+    this.#counts.guests++;
+    return guestFor(event, rows.word('session'));
   }
 
   #undated(): number {
@@ -230,7 +207,7 @@ class EventReader {
     return 0;
   }
 
-  #typeOf(rating: number | undefined, click: boolean | undefined, isOrders: boolean): string {
+  #typeOf(rating: number | undefined, click: boolean | undefined, isOfOrders: boolean): string {
     const { rows } = this;
     const name = rows.word('type');
     if (name !== undefined && !this.#types.has(name)) {
@@ -247,7 +224,7 @@ class EventReader {
     if (type && (rating === undefined || usualType(type))) return type;
     if (rating !== undefined) return 'rating';
     if (click !== undefined) return click ? 'click' : 'impression';
-    if (isOrders) return 'buy';
+    if (isOfOrders) return 'buy';
     const isPlain = !rows.columns.type && !rows.columns.rating && this.reading.now === undefined;
     rows.notes.set(
       'untyped',

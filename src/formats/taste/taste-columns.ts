@@ -1,5 +1,5 @@
-const USER = `user userid customerid customer visitorid memberid accountid readerid clientid buyerid uid username
-  email customeremail billingemail emailaddress`;
+const USER = `user userid customerid customeruserid customer visitorid memberid accountid readerid clientid buyerid uid username
+  email customeremail billingemail email(billing) emailaddress`;
 const ITEM = `item itemid productid sku lineitemsku stockcode productcode movieid bookid trackid songid articleid contentid
   videoid asin isbn`;
 
@@ -19,6 +19,7 @@ export const EVENT_COLUMNS = {
   impression: 'impression',
   order: 'order orderid ordernumber orderno invoiceno invoice invoiceid transactionid',
   status: 'financialstatus orderstatus paymentstatus status',
+  cancelled: 'cancelledat canceledat',
   session: 'session sessionid',
   title: 'lineitemname productname itemname title description',
 };
@@ -27,12 +28,18 @@ export type EventColumn = keyof typeof EVENT_COLUMNS;
 export const ITEM_COLUMNS = {
   id: `id ${ITEM} variantsku`,
   title: 'title name productname itemname',
-  genres: 'genres genre categories category producttype',
-  text: 'text description summary overview synopsis plot comment',
+  genres: 'genres genre categories category producttype productcategory',
+  text: 'text description summary overview synopsis plot body(html) comment',
   tags: 'tags labels keywords',
   year: 'year releaseyear',
   maturity: 'maturity maturitylevel maturityrating agerating contentrating',
   hidden: 'hidden ishidden',
+  sku: 'sku variantsku',
+  handle: 'handle',
+  published: 'published active available',
+  status: 'status',
+  visibility: 'visibilityincatalog visibility',
+  inStock: 'instock? instock',
   added: 'added addedat createdat creationtimestamp publishedat timestamp',
   expires: 'expires expiresat',
 };

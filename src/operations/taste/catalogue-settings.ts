@@ -42,7 +42,7 @@ const FIELDS = {
   weights: byType(z.number().min(-10).max(10), 'What types of event are worth, as in buy=1,share=0.8.'),
   halfLives: byType(z.number().min(0.01).max(100_000), 'Their half-lives in days, as in click=7.'),
   ratingScale: z.number().min(0).max(1e6).meta({
-    description: 'The best rating. With 0, the first of 1, 5, 10 and 100 that fits.',
+    description: 'The best rating. With 0, it is found from the ratings.',
     placeholder: 'n',
   }),
   holdout: z

@@ -10,7 +10,6 @@ import {
   writeCatalogue,
 } from '../../store/taste/catalogues.js';
 import type { Manner } from '../../taste/recommender.js';
-import { scaleFor } from '../../taste/signal-types.js';
 import type { WorkspaceContext } from '../operation.js';
 import { commandOn } from '../workspace/task.js';
 import { type CatalogueSettings, settingsWith } from './catalogue-settings.js';
@@ -30,7 +29,8 @@ const FIRST_STATE = {
   /** The live template of blurbs, or 0. */
   template: 0,
   split: null as Split | null,
-  topRating: 0,
+  /** As the ratings showed it at the last refresh, or 0 while there is none. */
+  ratingScale: 0,
   /** Whether a list of items has been imported, so that no others are recommended. */
   hasList: false,
   /** These count up, so that long work can tell whether anything happened while it ran. */
@@ -45,6 +45,7 @@ const FIRST_STATE = {
     changes: number;
     liveEvents: number;
     events: number;
+    items: number;
   },
   /** When the routine last did its daily work. */
   reviewed: 0,
@@ -112,9 +113,9 @@ export function changeCatalogue<Result>(
 export const record = (catalogue: Catalogue, kind: string, message: string) =>
   appendToLog(catalogue, { time: catalogue.workspace.now(), kind, message });
 
-export const mannerOf = (settings: CatalogueSettings, topRating: number): Manner => ({
+export const mannerOf = (settings: CatalogueSettings, found?: number): Manner => ({
   ...settings,
-  ratingScale: settings.ratingScale || scaleFor(topRating),
+  ratingScale: settings.ratingScale || found || 5,
 });
 
 export const resultOn = (name: string | null, notes: string[] = []) => ({

@@ -5,6 +5,7 @@ import { inOrder } from '../../taste/event-log.js';
 import { WINDOW } from '../../taste/history.js';
 import { linksOf } from '../../taste/links.js';
 import { fitModel, type TasteModel } from '../../taste/model.js';
+import { scaleOf } from '../../taste/rating-scale.js';
 import { Recommender } from '../../taste/recommender.js';
 import { Scene } from '../../taste/scene.js';
 import type { Visitor } from '../../taste/visitor.js';
@@ -56,7 +57,7 @@ function upToDate(catalogue: Catalogue): Promise<Loaded> {
     return {
       stamp,
       revision,
-      recommender: new Recommender(scene, mannerOf(settings, state.topRating)),
+      recommender: new Recommender(scene, mannerOf(settings, state.ratingScale)),
       models: new Map(),
     };
   };
@@ -99,7 +100,8 @@ export async function liveCounter(opened: Catalogue): Promise<Counter> {
 }
 
 export function pastCounter(past: OpenPast, at = past.last, excludeSeen?: boolean): Counter {
-  const { log, shelf, manner, catalogue, notes, onProgress } = past;
+  const { log, shelf, catalogue, notes, onProgress } = past;
+  const manner = at < past.last ? mannerOf(past.settings, scaleOf(log.ratings(at))) : past.manner;
   const links = linksOf(log, at, shelf, manner, onProgress);
   const recommender = new Recommender(new Scene(shelf, links).advance(at), manner);
   let fitting: Promise<TasteModel> | undefined;

@@ -1,11 +1,13 @@
 import { isDeepStrictEqual } from 'node:util';
 import { InputError } from '../../base/errors.js';
+import { shownList } from '../../base/shown.js';
 import type { TasteEvent, TasteItem } from '../../base/taste-event.js';
 import { inGroups } from '../../store/bulk.js';
 import { findItems, writeItems } from '../../store/taste/catalogues.js';
 import { readHistories, writeHistories } from '../../store/taste/user-events.js';
 import { dropBlurbs } from '../../store/taste/versions.js';
 import { type EventLog, inOrder } from '../../taste/event-log.js';
+import { scaleOf } from '../../taste/rating-scale.js';
 import type { WorkspaceContext } from '../operation.js';
 import {
   type Catalogue,
@@ -45,6 +47,10 @@ export async function importCatalogue(input: ImportInput, context: WorkspaceCont
   return { ...resultOn(name, notes), ...stored, version: catalogue.state.live, next };
 }
 
+const descriptionOf = ({ hidden, maturity, expires, ...rest }: Partial<TasteItem> = {}) => rest;
+const onlyLimits = (item: TasteItem) =>
+  Object.keys(item).length > 1 && Object.keys(descriptionOf(item)).length === 1;
+
 /** Reads everything before it writes anything, and then writes all or nothing. */
 async function store(input: ImportInput, context: WorkspaceContext) {
   const { log, listed, named, notes } = await readFiles(input, context);
@@ -52,18 +58,23 @@ async function store(input: ImportInput, context: WorkspaceContext) {
     throw new InputError('too-little-data', 'There are no rows to import.', 'Check the export.');
   return changeCatalogue({ ...context, name: input.catalogue }, async (catalogue) => {
     const { state, settings } = catalogue;
-    // Rows that only hide or limit items are no list of all there are.
-    state.hasList ||=
-      listed.some(
-        (item) => item.hidden === undefined && item.expires === undefined && item.maturity === undefined,
-      ) || listed.some((item) => item.title ?? item.text ?? item.genres);
+    // A few items, or rows that only limit them, are no list of all that there are.
+    const isLimiting = listed.every(onlyLimits);
+    state.hasList ||= !isLimiting && 2 * listed.length >= (state.scene?.items ?? 0);
+    const known = await findItems(
+      catalogue,
+      listed.map(({ id }) => id),
+    );
+    const strays = new Set(listed.filter(({ id }) => state.hasList && isLimiting && !known.has(id)));
+    if (strays.size > 0)
+      notes.push(`Left out ${shownList([...strays].map(({ id }) => id))}, which the catalogue lacks.`);
     const { isDescribed, ...items } = await storeItems(catalogue, [
       ...(state.hasList ? [] : named),
-      ...listed,
+      ...listed.filter((item) => !strays.has(item)),
     ]);
     const added = await storeEvents(catalogue, log);
     const isStale = added > 0 || isDescribed;
-    state.topRating = Math.max(state.topRating, log.topRating);
+    state.ratingScale ||= scaleOf(log.ratings()) ?? 0;
     state.changes += Number(isStale);
     await record(
       catalogue,
@@ -87,9 +98,8 @@ async function storeItems(catalogue: Catalogue, given: readonly TasteItem[]) {
       JSON.parse(JSON.stringify({ ...(merged.get(item.id) ?? before.get(item.id)), ...item })),
     );
   const changed = [...merged.values()].filter((item) => !isDeepStrictEqual(item, before.get(item.id)));
-  const description = ({ hidden, maturity, expires, ...rest }: Partial<TasteItem> = {}) => rest;
   const described = changed.filter(
-    (item) => !isDeepStrictEqual(description(item), description(before.get(item.id))),
+    (item) => !isDeepStrictEqual(descriptionOf(item), descriptionOf(before.get(item.id))),
   );
   await writeItems(catalogue, changed, catalogue.revision);
   await dropBlurbs(

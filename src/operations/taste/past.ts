@@ -6,20 +6,23 @@ import { count, list } from '../../base/words.js';
 import { parseTime } from '../../formats/parse-time.js';
 import { readEvents } from '../../formats/taste/read-events.js';
 import { readItems, readUsers } from '../../formats/taste/read-items.js';
+import { sum } from '../../stats/vector.js';
 import { readItems as storedItems } from '../../store/taste/catalogues.js';
 import { eachEvent } from '../../store/taste/user-events.js';
 import { EventLog } from '../../taste/event-log.js';
+import { scaleOf } from '../../taste/rating-scale.js';
 import type { Past } from '../../taste/replay.js';
 import { Shelf } from '../../taste/shelf.js';
 import { isUnknownType, type Rules } from '../../taste/signal-types.js';
 import type { Context, WorkspaceContext } from '../operation.js';
 import { type Catalogue, mannerOf, openCatalogue } from './catalogue.js';
-import { settingsWith } from './catalogue-settings.js';
+import { type CatalogueSettings, settingsWith } from './catalogue-settings.js';
 import type { Files, Origin } from './taste-fields.js';
 
 /** A whole log with its items, from files or from a catalogue. */
 export interface OpenPast extends Past {
   catalogue?: Catalogue;
+  settings: CatalogueSettings;
   /** The time of the last event, strays aside. */
   last: number;
   /** Those of `--users`, in order. */
@@ -33,7 +36,8 @@ export async function readFiles(input: Files, { onProgress }: Context) {
     input.events === undefined
       ? undefined
       : await readEvents(input.events, { options: input, onProgress }, (user, event) => log.add(user, event));
-  const given = input.items === undefined ? undefined : await readItems(input.items, input);
+  const given =
+    input.items === undefined ? undefined : await readItems(input.items, input, new Set(log.items()));
   const users = input.users === undefined ? undefined : await readUsers(input.users, input);
   for (const [user, time] of users ?? []) if (time !== undefined) log.add(user, { type: 'signup', time });
   const listed = [...(read?.listed ?? []), ...(given?.items ?? [])];
@@ -61,6 +65,21 @@ export function unknownTypeNotes(
   return unknown.length === 0
     ? []
     : [`Counted as a click, since the type is unknown: ${named}. Give a type its own worth with --weights.`];
+}
+
+export function strayRatingNotes(ratings: ReadonlyMap<number, number>, { ratingScale }: Rules): string[] {
+  const strays = [...ratings].filter(([rating]) => rating > ratingScale);
+  if (strays.length === 0) return [];
+  return [
+    `Ratings are read as out of ${ratingScale}, so ${count(sum(strays.map(([, times]) => times)), 'rating')} such as ${strays[0][0]} counted as the best. If that is wrong, give --rating-scale.`,
+  ];
+}
+
+function mannerFor(settings: CatalogueSettings, log: EventLog, notes: string[]) {
+  const ratings = log.ratings();
+  const manner = mannerOf(settings, scaleOf(ratings));
+  notes.push(...strayRatingNotes(ratings, manner));
+  return manner;
 }
 
 function shelfOf(log: EventLog, items: readonly TasteItem[], isWhole: boolean, notes: string[]): Shelf {
@@ -94,8 +113,17 @@ export async function pastOf(catalogue: Catalogue): Promise<OpenPast> {
     if (log.size % 100_000 === 0) onProgress?.({ step: 'Reading events', done: log.size, unit: 'rows' });
   });
   const shelf = shelfOf(log, await storedItems(catalogue), state.hasList, notes);
-  const manner = mannerOf(settings, Math.max(state.topRating, log.topRating));
-  return { catalogue, log, shelf, manner, last: lastOf(log, workspace.now(), notes), notes, onProgress };
+  const manner = mannerFor(settings, log, notes);
+  return {
+    catalogue,
+    settings,
+    log,
+    shelf,
+    manner,
+    last: lastOf(log, workspace.now(), notes),
+    notes,
+    onProgress,
+  };
 }
 
 /** The catalogue that the input names, or undefined if it gives files. */
@@ -124,12 +152,14 @@ export async function openPast(input: Origin, context: Context): Promise<OpenPas
   const { log, listed, named, users, notes } = await readFiles(input, context);
   if (log.size === 0 && listed.length === 0)
     throw new InputError('too-little-data', 'The events have no rows.', 'Check the export.');
-  const manner = mannerOf(settingsWith({}, input), log.topRating);
+  const settings = settingsWith({}, input);
+  const manner = mannerFor(settings, log, notes);
   notes.push(...unknownTypeNotes(log.types, manner));
   const shelf = shelfOf(log, listed.length > 0 ? listed : named, listed.length > 0, notes);
   return {
     log,
     shelf,
+    settings,
     manner,
     users,
     last: lastOf(log, Date.now(), notes),

@@ -1,15 +1,17 @@
 import { DAY, iso } from '../../base/calendar.js';
 import { InputError } from '../../base/errors.js';
-import { shown } from '../../base/shown.js';
+import { shown, shownList } from '../../base/shown.js';
 import { isGuest, type TasteEvent, usualType } from '../../base/taste-event.js';
 import { readEvents } from '../../formats/taste/read-events.js';
+import { findItems } from '../../store/taste/catalogues.js';
 import { findSlates, latestSlates } from '../../store/taste/slates.js';
 import { addLiveEvents } from '../../store/taste/user-events.js';
 import { EventLog } from '../../taste/event-log.js';
+import { scaleOf } from '../../taste/rating-scale.js';
 import type { Slate } from '../../taste/slate.js';
 import type { WorkspaceContext } from '../operation.js';
 import { type Catalogue, changeCatalogue, mannerOf, openCatalogue, resultOn } from './catalogue.js';
-import { unknownTypeNotes } from './past.js';
+import { strayRatingNotes, unknownTypeNotes } from './past.js';
 import type { RecordInput } from './serving.js';
 
 type Owned = [user: string, event: TasteEvent];
@@ -51,15 +53,21 @@ export async function recordEvents(
       'Check the clock, or leave the time out.',
     );
   const { settings, state } = catalogue;
-  if (mannerOf(settings, log.topRating).ratingScale > mannerOf(settings, state.topRating).ratingScale)
+  const ratings = log.ratings();
+  // One rating can't show a scale, so the first only sets a likely one until the next refresh.
+  const scale = state.ratingScale || Math.max(5, scaleOf(ratings) ?? 0);
+  if (ratings.size > 0 && state.ratingScale === 0)
     await changeCatalogue(catalogue, async (own) => {
-      own.state.topRating = Math.max(own.state.topRating, log.topRating);
+      own.state.ratingScale ||= scale;
     });
   const recorded = await addLiveEvents(catalogue, events);
-  const guests = events.some(([user]) => isGuest(user));
+  const listed = await findItems(catalogue, state.hasList ? log.items() : []);
+  const unlisted = state.hasList ? log.items().filter((id) => !listed.has(id)) : [];
   const all = [
-    ...notes.filter((note) => guests || !note.includes('no user')),
+    ...notes,
     ...unknownTypeNotes(log.types, settings),
+    ...strayRatingNotes(ratings, mannerOf(settings, scale)),
+    ...(unlisted.length > 0 ? [`The list of items lacks ${shownList(unlisted)}.`] : []),
   ];
   return { ...resultOn(name, all), recorded, repeats: events.length - recorded };
 }
@@ -83,7 +91,9 @@ async function completed(
     const [last] = await latestSlates<Slate>(catalogue, { limit: 1, user, before: event.time });
     return [[user, { ...event, slate: last?.id }]];
   }
-  if (event.item !== undefined || (type !== 'impression' && type !== 'skip')) {
+  // A slate that is not ours may be the caller's own, but it can't stand in for the user.
+  const isWhole = !isGuest(given) || event.slate === undefined || slate || !given.endsWith(event.slate);
+  if (isWhole && (event.item !== undefined || (type !== 'impression' && type !== 'skip'))) {
     const place =
       type === 'impression' ? (slate?.slots.findIndex(({ item }) => item === event.item) ?? -1) : -1;
     return [[user, place < 0 ? event : { ...event, position: place + 1 }]];
@@ -93,6 +103,6 @@ async function completed(
   throw new InputError(
     'not-found',
     `There is no slate ${shown(event.slate)}.`,
-    'Send the id that came with the slate, or name the item.',
+    'Send the id that came with the slate, or name the user and the item.',
   );
 }

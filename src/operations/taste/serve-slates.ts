@@ -16,6 +16,7 @@ import type { Plan } from '../../taste/plan-slate.js';
 import { reasonFor } from '../../taste/reasons.js';
 import { drawSlots, type Slate } from '../../taste/slate.js';
 import type { Visitor } from '../../taste/visitor.js';
+import { classKey } from '../../text/class-key.js';
 import type { Context } from '../operation.js';
 import { attachBlurbs } from './blurbs/shown-blurbs.js';
 import { resultOn } from './catalogue.js';
@@ -34,10 +35,14 @@ type Planner = (
   model: Awaited<ReturnType<Counter['model']>>,
 ) => Plan & { confidence: number; quiz?: string[]; isGiven?: boolean };
 
-const limitsOf = ({ recommender }: Counter, { exclude = [], excludeSeen, maxMaturity }: Request): Limits => ({
+const limitsOf = (
+  { recommender, catalogue, isLive }: Counter,
+  { exclude = [], excludeSeen, maxMaturity }: Request,
+): Limits => ({
   exclude: exclude.flatMap((id) => recommender.scene.shelf.find(id) ?? []),
   excludeSeen,
   maxMaturity,
+  now: isLive ? catalogue?.workspace.now() : undefined,
 });
 
 /** Plans, draws and logs a slate for each user. */
@@ -113,6 +118,13 @@ function recommendTo(
   users: readonly string[],
   input: RecommendInput,
 ): Promise<ServedSlate[]> {
+  const { scene, manner } = counter.recommender;
+  const genres = new Set(scene.genres.names.map(classKey));
+  const unknown = [...new Set([...(input.genres ?? []), ...manner.adjacent.flat()])].filter(
+    (name) => !genres.has(classKey(name)),
+  );
+  const note = `No item has the genre ${shownList(unknown)}. The genres are ${shownList(scene.genres.names) || 'none'}.`;
+  if (unknown.length > 0 && !counter.notes.includes(note)) counter.notes.push(note);
   const policy = input.baseline ?? (input.rankerOnly ? 'ranker' : 'slate');
   const wish = { ...limitsOf(counter, input), size: input.n, genres: input.genres, policy } as const;
   return serve(counter, users, input, (visitor, model) => counter.recommender.plan(visitor, model, wish));
@@ -144,9 +156,12 @@ async function usersOf(input: RecommendInput, { past, catalogue, at }: Counter):
 export async function recommendMany(input: RecommendInput, context: Context) {
   const counter = await openCounter(input, context);
   const users = await usersOf(input, counter);
+  const isEveryone = input.user === undefined && input.users === undefined;
+  const dryRun = input.dryRun || isEveryone;
+  if (isEveryone && counter.isLive) counter.notes.push('No user was named, so these slates are not logged.');
   const slates: ServedSlate[] = [];
   for (const some of inGroups(users, 200)) {
-    slates.push(...(await recommendTo(counter, some, input)));
+    slates.push(...(await recommendTo(counter, some, { ...input, dryRun })));
     context.onProgress?.({ step: 'Making slates', done: slates.length, total: users.length });
   }
   const short = slates.filter(({ items }) => items.length < input.n).length;

@@ -17,7 +17,7 @@ const wish = {
     .optional()
     .describe('Serve a baseline, for comparison: recently popular, or one 90-day average.'),
   displayed: taste.displayed,
-  dryRun: z.boolean().optional().describe('Do not log the slate.'),
+  dryRun: taste.dryRun,
   seed: field.seed
     .unwrap()
     .optional()
@@ -66,6 +66,7 @@ const rerankInput = taste.origin.omit({ users: true }).extend({
   at: taste.at,
   ...taste.limits.shape,
   displayed: taste.displayed,
+  dryRun: taste.dryRun,
 });
 export type RerankInput = z.output<typeof rerankInput>;
 

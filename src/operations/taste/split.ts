@@ -8,7 +8,15 @@ import { FEWEST_USERS } from '../../taste/privacy.js';
 import { changeInWords, compareRates } from '../../taste/verdicts.js';
 import type { WorkspaceContext } from '../operation.js';
 import { chosenTemplate } from './blurbs/templates.js';
-import { type Catalogue, changeCatalogue, openCatalogue, record, resultOn, type Split } from './catalogue.js';
+import {
+  type Catalogue,
+  changeCatalogue,
+  openCatalogue,
+  record,
+  resultOn,
+  type Split,
+  tasteCommand,
+} from './catalogue.js';
 import { chosenCandidate } from './rankers.js';
 import type { SplitInput } from './upkeep.js';
 
@@ -58,7 +66,13 @@ export async function changeSplit(
       'split',
       `Put ${vary === 'items' ? 'ranker' : 'template'} ${version} on trial with ${percent(share)} of users.`,
     );
-    return { ...resultOn(name), split: shownSplit(state.split) };
+    const notes =
+      vary === 'blurbs'
+        ? [
+            `An item has no blurb in either arm until both templates have written one: ${tasteCommand(catalogue, 'blurbs write')}`,
+          ]
+        : [];
+    return { ...resultOn(name, notes), split: shownSplit(state.split) };
   });
 }
 

@@ -2,6 +2,7 @@ import { deserialize, serialize } from 'node:v8';
 import { readScene, writeScene } from '../../store/taste/catalogues.js';
 import { countLiveEvents } from '../../store/taste/user-events.js';
 import { linksOf } from '../../taste/links.js';
+import { scaleOf } from '../../taste/rating-scale.js';
 import { Scene } from '../../taste/scene.js';
 import { Shelf } from '../../taste/shelf.js';
 import { type Catalogue, changeCatalogue } from './catalogue.js';
@@ -31,7 +32,7 @@ export async function refreshScene(opened: Catalogue): Promise<{ past: OpenPast;
     const { state, revision, workspace } = catalogue;
     await writeScene(catalogue, bytes);
     const seconds = (performance.now() - started) / 1000;
-    state.topRating = Math.max(state.topRating, log.topRating);
+    state.ratingScale = scaleOf(log.ratings()) ?? 0;
     state.scene = {
       format: SCENE_FORMAT,
       revision,
@@ -40,6 +41,7 @@ export async function refreshScene(opened: Catalogue): Promise<{ past: OpenPast;
       changes: opened.state.changes,
       liveEvents,
       events: log.size,
+      items: shelf.size,
     };
   });
   return { past, scene };

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { userKey } from '../../base/taste-event.js';
+import { maturityOf, userKey } from '../../base/taste-event.js';
 import { tasteOptions } from '../../formats/taste/taste-options.js';
 import { SOURCES } from '../../taste/mix.js';
 import * as field from '../fields.js';
@@ -61,10 +61,13 @@ export const limits = z.object({
   exclude: ids('Items to leave out.').optional(),
   excludeSeen: z.boolean().optional().describe('Leave out seen items even where people buy them again.'),
   maxMaturity: z
-    .number()
-    .min(0)
+    .union([
+      z.number().min(0),
+      z.string().refine((level) => maturityOf(level) !== undefined, 'not an age or a known level'),
+    ])
+    .transform((level) => (typeof level === 'number' ? level : maturityOf(level)))
     .optional()
-    .meta({ description: 'Leave out items above this maturity.', placeholder: 'age' }),
+    .meta({ description: 'Leave out items above this age, or all, teen or mature.', placeholder: 'level' }),
 });
 
 export const n = z
@@ -75,6 +78,8 @@ export const n = z
   .meta({ description: 'How many items, up to 100.', placeholder: 'n' });
 
 export const displayed = z.boolean().optional().describe('Count the slate as displayed at once.');
+
+export const dryRun = z.boolean().optional().describe('Do not log the slate.');
 
 export const tasteResult = field.result.extend({ catalogue: z.string().nullable() });
 

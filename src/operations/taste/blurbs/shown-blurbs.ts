@@ -1,3 +1,4 @@
+import { groupBy } from '../../../base/group-by.js';
 import { hashString } from '../../../stats/hash.js';
 import { findBlurbs, readVersions } from '../../../store/taste/versions.js';
 import { FAITHFUL } from '../../../taste/blurb-prompts.js';
@@ -28,11 +29,16 @@ export async function attachBlurbs(catalogue: Catalogue, slates: readonly Slate[
       .filter(({ score }) => score >= FAITHFUL)
       .map(({ template, item, text }) => [`${template} ${item}`, text]),
   );
+  // In a split, an item has a blurb only once both templates have had their go, or the arms would differ by more.
+  const written = groupBy(
+    found.filter(({ template }) => inUse.includes(template)),
+    ({ item }) => item,
+  );
   for (const slate of slates) {
     const template = split?.vary === 'blurbs' && slate.split?.trial ? split.version : live;
     for (const slot of slate.slots) {
       const text = texts.get(`${template} ${slot.item}`);
-      if (text)
+      if (text && written.get(slot.item)?.length === inUse.length)
         slot.blurb = {
           id: hashString(`${template} ${slot.item} ${text}`).toString(36),
           template,
