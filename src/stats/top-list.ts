@@ -8,12 +8,13 @@ export class TopList {
     this.#scores = new Float64Array(size).fill(Number.NEGATIVE_INFINITY);
   }
 
-  admits(score: number): boolean {
-    return score > this.#scores[0];
+  /** What a score must be above to be kept. */
+  get least(): number {
+    return this.#scores[0];
   }
 
   offer(place: number, score: number): void {
-    if (this.admits(score)) this.#replaceLowest(place, score);
+    if (score > this.least) this.#replaceLowest(place, score);
   }
 
   /** Highest first. */

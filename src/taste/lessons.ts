@@ -119,7 +119,7 @@ function choose({ starts, times, kinds, hashes }: Links, first: number, at: numb
         const hash = salt(hashes[user], step);
         // Weighted sampling without replacement (Efraimidis and Spirakis 2006).
         const key = -(step * gap) / halfLife - Math.log2(-Math.log((hash + 1) / 2 ** 53));
-        if (top.admits(key))
+        if (key > top.least)
           top.offer(found.push({ moment: latest - step * gap, user, draw: hash % THINNING }) - 1, key);
       }
     }

@@ -28,8 +28,6 @@ const TRENDS = [
   'regulars',
 ] as const;
 const HEATS = ['day', 'likedLately', 'regularsLately'] as const;
-// Words are cosines already; the channels before them are scaled by their best.
-const SCALED = CHANNELS.indexOf('wordsOfLatest');
 
 /** Finds a visitor's candidates, and gives their features. What it finds lasts until the next `meet`. */
 export class Matcher {
@@ -40,35 +38,21 @@ export class Matcher {
     this.#neighbours = new Neighbours(scene);
   }
 
-  meet({ all, latest, hash }: Visitor, eligible: Uint8Array): void {
-    this.#neighbours.find(all, latest, this.scene.graph.rowOf(hash));
-    const { scores } = this.#neighbours;
-    const tops = new Float32Array(STRIDE);
-    for (let item = 0; item < eligible.length; item++) {
-      if (!eligible[item]) continue;
-      for (let k = 0, at = item * STRIDE; k < SCALED; k++, at++)
-        if (scores[at] > tops[k]) tops[k] = scores[at];
-    }
-    this.#scales.set(tops.map((top, k) => (k >= SCALED ? 1 : top > 1e-30 ? 1 / top : 0)));
+  meet({ all, latest, hash, seen }: Visitor, eligible: Uint8Array): void {
+    const barred = [...seen.keys()].filter((item) => !eligible[item]);
+    this.#neighbours.find(all, latest, this.scene.graph.rowOf(hash), barred);
+    this.#scales.set(this.#neighbours.tops.map((top) => (top > 1e-30 ? 1 / top : 0)));
   }
 
   /** The most promising items by a rough score, best first, and then the fresh ones nearest to the user's taste. */
   candidates(visitor: Visitor, eligible: Uint8Array, count = CANDIDATES): number[] {
-    const { scores } = this.#neighbours;
-    const { heat, fresh, vectors } = this.scene;
-    const scales = this.#scales;
-    const promising = new TopList(count);
-    for (let item = 0, at = 0; item < eligible.length; item++, at += STRIDE) {
-      if (!eligible[item]) continue;
-      let personal = 0.15 + Math.min(1, scores[at + SCALED] + scores[at + SCALED + 1] / 2);
-      for (let k = 0; k < SCALED; k++) personal += scales[k] * scores[at + k];
-      promising.offer(item, personal * personal * (heat[item] + 0.003));
-    }
+    const { fresh, vectors } = this.scene;
+    const promising = mostPromising(this.#neighbours.scores, this.#scales, this.scene.heat, eligible, count);
     const [taste, nearest] = [currentTaste(visitor, 0.5), new TopList(FRESH)];
     for (const item of fresh)
       if (eligible[item]) nearest.offer(item, dotAt(taste, 0, vectors.values, item * WIDTH, WIDTH));
     const again = [...visitor.seen.keys()].filter((item) => eligible[item]).slice(-count);
-    return [...new Set([...promising.places(), ...again, ...nearest.places()])];
+    return [...new Set([...promising, ...again, ...nearest.places()])];
   }
 
   /** A row for each item, in the order of `FEATURES`. */
@@ -120,6 +104,29 @@ export class Matcher {
     });
     return table;
   }
+}
+
+/** The one pass over every item, so it is written out for the seven channels. */
+function mostPromising(
+  scores: Float32Array,
+  scales: Float32Array,
+  heat: Float32Array,
+  eligible: Uint8Array,
+  count: number,
+): number[] {
+  const top = new TopList(count);
+  let least = 0;
+  for (let item = 0, at = 0; item < eligible.length; item++, at += STRIDE) {
+    const peers = scales[0] * scores[at] + scales[1] * scores[at + 1] + scales[2] * scores[at + 2];
+    const follows = scales[3] * scores[at + 3] + scales[4] * scores[at + 4];
+    const words = scores[at + 5] + scores[at + 6] / 2;
+    const personal = 0.15 + peers + follows + Math.min(words, 1);
+    const promise = personal * personal * (heat[item] + 0.003);
+    if (!(promise > least && eligible[item])) continue;
+    top.offer(item, promise);
+    least = top.least;
+  }
+  return top.places();
 }
 
 /** Of times that fall, how many are after one. */

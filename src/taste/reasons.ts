@@ -14,14 +14,11 @@ const TAKERS = 300;
 /** Whether two items share a genre, a word or a recent taker. In a small log, vectors can be near by chance. */
 function areRelated(a: number, b: number, { shelf, graph }: Scene): boolean {
   const { starts, members } = shelf.wording.byItem;
-  const { itemStarts, itemEnds, byItem, users } = graph;
   const traits: ((item: number) => Iterable<number>)[] = [
     (item) => shelf.genres[item],
     (item) => members.subarray(starts[item], starts[item + 1]),
     (item) =>
-      byItem
-        .subarray(Math.max(itemStarts[item], itemEnds[item] - TAKERS), itemEnds[item])
-        .map((link) => users[link]),
+      graph.takers.subarray(graph.latestFrom(item, TAKERS), graph.itemEnds[item]).map((taker) => taker >> 2),
   ];
   return traits.some((of) => {
     const own = new Set(of(a));

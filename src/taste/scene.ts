@@ -3,7 +3,7 @@ import type { Matrix } from '../stats/matrix.js';
 import { TopList } from '../stats/top-list.js';
 import { sum } from '../stats/vector.js';
 import { type Genres, genresOf } from './genres.js';
-import { Graph } from './graph.js';
+import { type ByItem, Graph } from './graph.js';
 import { fitVectors, type ItemVectors } from './item-vectors.js';
 import type { Links } from './links.js';
 import type { Shelf } from './shelf.js';
@@ -19,6 +19,13 @@ const YEAR = 365.25 * DAY;
 
 export const ERAS = 10;
 export const eraBand = (era: number) => Math.min(ERAS - 1, Math.floor((era + 0.7) * 2));
+
+interface SavedScene {
+  at: number;
+  byItem: ByItem;
+  trends: Pick<Trends, 'counts' | 'born' | 'step'>;
+  fitted: ItemVectors;
+}
 
 /** What everyone's events say of the items at one moment. It can be moved forward, and never sees past itself. */
 export class Scene {
@@ -39,12 +46,18 @@ export class Scene {
   constructor(
     readonly shelf: Shelf,
     links: Links,
-    fitted?: ItemVectors,
+    saved?: SavedScene,
   ) {
-    this.graph = new Graph(links, shelf.size);
-    this.trends = new Trends(shelf);
+    this.graph = new Graph(links, shelf.size, saved?.byItem);
+    this.trends = new Trends(shelf, saved?.trends);
     this.heat = new Float32Array(shelf.size);
-    this.#fitted = fitted && { ...fitted, links: links.items.length };
+    this.#fitted = saved && { ...saved.fitted, links: links.items.length };
+    if (saved) this.advance(saved.at);
+  }
+
+  /** What takes long to work out, for a scene that has all its links in view. */
+  saved(): SavedScene {
+    return { at: this.at, byItem: this.graph.byItem, trends: { ...this.trends }, fitted: this.fitted };
   }
 
   get fitted(): ItemVectors {

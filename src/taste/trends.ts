@@ -37,11 +37,16 @@ export class Trends {
   readonly born: Float64Array;
   /** The highest of each count. */
   readonly tops = {} as Record<Count, number>;
-  #step = 0;
+  /** The moment that the counts are faded to. */
+  step: number;
 
-  constructor(shelf: Shelf) {
-    this.counts = Object.fromEntries(NAMES.map((name) => [name, new Float32Array(shelf.size)])) as never;
-    this.born = Float64Array.from(shelf.items, ({ added }) => added ?? Number.POSITIVE_INFINITY);
+  constructor(shelf: Shelf, saved?: Pick<Trends, 'counts' | 'born' | 'step'>) {
+    this.step = saved?.step ?? 0;
+    this.counts =
+      saved?.counts ??
+      (Object.fromEntries(NAMES.map((name) => [name, new Float32Array(shelf.size)])) as never);
+    this.born =
+      saved?.born ?? Float64Array.from(shelf.items, ({ added }) => added ?? Number.POSITIVE_INFINITY);
   }
 
   advance(at: number, { links, users }: Graph, arrived: Int32Array): void {
@@ -49,10 +54,10 @@ export class Trends {
     const now = Math.floor((at / DAY) * STEPS_A_DAY);
     const fading = (name: Count, since: number) => 0.5 ** ((now - since) / STEPS_A_DAY / COUNTS[name][1]);
     for (const name of NAMES) {
-      const [counts, left] = [this.counts[name], fading(name, this.#step)];
+      const [counts, left] = [this.counts[name], fading(name, this.step)];
       if (left < 1) for (let item = 0; item < counts.length; item++) counts[item] *= left;
     }
-    this.#step = now;
+    this.step = now;
     const groups = (what: string) =>
       NAMES.filter((name) => COUNTS[name][0] === what).map((name) => ({
         name,

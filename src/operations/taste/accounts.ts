@@ -9,7 +9,7 @@ import type { Slate } from '../../taste/slate.js';
 import type { OpenPast } from './past.js';
 
 // Past this, a random sample of the users stands for all, which bounds time and memory.
-const MOST = { displays: 100_000, events: 2_000_000 };
+const MOST = { displays: 50_000, events: 600_000 };
 
 /** The users who were active from a time on, in random order, each with what they were displayed since. */
 export async function accountsOf(

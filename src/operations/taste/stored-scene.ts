@@ -22,10 +22,9 @@ export async function refreshScene(opened: Catalogue): Promise<{ past: OpenPast;
   const scene = new Scene(shelf, links).advance(last);
   const bytes = serialize({
     revision: opened.revision,
-    at: last,
     items: shelf.items.map(({ text, ...item }) => item),
     described: { vectors: shelf.vectors, wording: shelf.wording },
-    fitted: scene.fitted,
+    saved: scene.saved(),
     links,
   });
   await changeCatalogue(opened, async (catalogue) => {
@@ -49,8 +48,8 @@ export async function refreshScene(opened: Catalogue): Promise<{ past: OpenPast;
 
 /** `revision` is the catalogue's when the scene's items were read. */
 export async function loadScene(catalogue: Catalogue): Promise<{ scene: Scene; revision: number }> {
-  const { revision, at, items, described, fitted, links } = deserialize(await readScene(catalogue));
-  return { scene: new Scene(new Shelf(items, described), links, fitted).advance(at), revision };
+  const { revision, items, described, saved, links } = deserialize(await readScene(catalogue));
+  return { scene: new Scene(new Shelf(items, described), links, saved), revision };
 }
 
 /** Whether events, items or settings have changed since the scene was made. */
