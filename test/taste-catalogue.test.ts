@@ -1,3 +1,5 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { gunzipSync } from 'node:zlib';
 import { describe, expect, it } from 'vitest';
 import {
   CATALOGUE as catalogue,
@@ -236,4 +238,27 @@ it('serves a client over HTTP, and erases the responses that it kept', async () 
   expect((await client('POST', '/recommend', { user: 'r1', n: 4 }, keyed)).body).toMatchObject({
     confidence: 0,
   });
+});
+
+it('opens a catalogue of format version 4, with its events, slates, settings and ranker', async () => {
+  const folder = await inFolder();
+  mkdirSync(folder);
+  for (const [part, version] of [
+    ['workspace', 4],
+    ['serving', 2],
+  ])
+    writeFileSync(
+      `${folder}/${part}.sqlite`,
+      gunzipSync(readFileSync(`test/fixtures/synthetic-${part}-v${version}.sqlite.gz`)),
+    );
+  const workspace = await opened(folder, { now: () => START + 14 * WEEK });
+  const call = (name, input = {}) => workspace.call(name, { catalogue, ...input });
+  expect(await call('profile', { user: 'r1' })).toMatchObject({ responses: 9 });
+  expect((await call('slates')).slates).toMatchObject([{ user: 'r1', version: 1 }]);
+  expect((await call('catalogueSettings')).settings.weights).toEqual({ share: 0.8 });
+  expect(idsOf(await call('recommend', { user: 'r1', n: 3, rankerOnly: true }))).toEqual([
+    'c93',
+    'c61',
+    'c117',
+  ]);
 });

@@ -282,7 +282,7 @@ describe.each(DATABASES)('a corpus on %s', (database, empty) => {
   });
 });
 
-it.each([1, 3])('opens a workspace of format version %d', async (version) => {
+it.each([1, 3, 4])('opens a workspace of format version %d', async (version) => {
   mkdirSync(path(`v${version}`));
   writeFileSync(
     path(`v${version}/workspace.sqlite`),

@@ -14,9 +14,10 @@ import type { Scene } from './scene.js';
 import type { Rules } from './signal-types.js';
 import { visitorOf } from './visitor.js';
 
-const [MOST_LESSONS, MOST_MOMENTS, FEWEST_LINKS] = [4000, 240, 3];
+const [MOST_LESSONS, MOST_MOMENTS, FEWEST_LINKS] = [7000, 240, 3];
 // More lessons than this would only repeat each other.
 const LINKS_A_LESSON = 5;
+const LONG_HISTORY = 200;
 // Of the candidates that were not taken, the first few are all kept, and one in so many of the rest.
 const [KEPT, THINNING] = [20, 4];
 
@@ -102,7 +103,9 @@ function choose({ starts, times, kinds, hashes }: Links, first: number, at: numb
   const latest = at - window;
   const gap = Math.max(window / 15, Math.min(window, (at - first) / MOST_MOMENTS));
   const halfLife = Math.max(60 * DAY, (at - first) / 2);
-  const top = new TopList(Math.min(MOST_LESSONS, Math.ceil(times.length / LINKS_A_LESSON)));
+  // A lesson takes longer the longer the history.
+  const affordable = MOST_LESSONS / (1 + Math.min(1, times.length / (hashes.length || 1) / LONG_HISTORY));
+  const top = new TopList(Math.ceil(Math.min(affordable, times.length / LINKS_A_LESSON)));
   const found: { moment: number; user: number; draw: number }[] = [];
   for (let user = 0; user < hashes.length && window > 0; user++) {
     let next = Number.POSITIVE_INFINITY;

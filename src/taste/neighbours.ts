@@ -22,15 +22,17 @@ export const STRIDE = 8;
 // These bound a request's work, however large the log.
 const MOST = {
   queryItems: 100,
-  takers: 120,
-  peers: 50,
+  takers: 600,
+  peers: 200,
   peerLinks: 200,
   leaders: 40,
-  leads: 60,
+  leads: 400,
   steps: 8,
   words: 400,
   sharers: 100,
 };
+// In all, so that a short history is followed further.
+const BUDGET = { takers: 12_000, peerLinks: 9000, leads: 2400 };
 const FAINTEST = 0.002;
 /** By kind of link. */
 const WORTH = Float32Array.of(0.15, 0.4, 1, 0.5);
@@ -95,11 +97,12 @@ export class Neighbours {
     const met = this.#met;
     for (let at = 0; at < met.length; at++) users[met.items[at]] = 0;
     met.clear();
+    const takersEach = Math.min(MOST.takers, Math.floor(BUDGET.takers / strongest.length));
     const worths = strongest.map((n) => weights[n] / Math.sqrt(graph.countOf(signals[n].item) + 2));
     for (let n = 0; n < strongest.length; n++) {
       const { item } = signals[strongest[n]];
       const weight = worths[n];
-      for (let at = graph.latestFrom(item, MOST.takers), end = itemEnds[item]; at < end; at++) {
+      for (let at = graph.latestFrom(item, takersEach), end = itemEnds[item]; at < end; at++) {
         const place = (takers[at] >> 2) * PER_USER;
         if (place === self * PER_USER) continue;
         if (users[place] === 0) met.push(place);
@@ -125,14 +128,11 @@ export class Neighbours {
     // Worked out first, since V8 would move a power into the inner loop.
     const weights = peers.map((place) => users[place] ** 2 * users[place + DAMPING] ** 2.5);
     let top = 0;
-    for (let n = 0; n < peers.length; n++) {
+    for (let n = 0, read = 0; n < peers.length && read < BUDGET.peerLinks; n++) {
       const user = (peers[n] / PER_USER) | 0;
       const weight = weights[n];
-      for (
-        let end = userEnds[user], link = Math.max(starts[user], end - MOST.peerLinks);
-        link < end;
-        link++
-      ) {
+      const end = userEnds[user];
+      for (let link = Math.max(starts[user], end - MOST.peerLinks); link < end; link++, read++) {
         const place = items[link] * STRIDE + channel;
         scores[place] += weight * WORTH[kinds[link]] * fading[daysFrom(times[link], now)];
         if (scores[place] > top) top = scores[place];
@@ -148,11 +148,13 @@ export class Neighbours {
     const { starts, items, kinds } = links;
     const { scores } = this;
     const now = this.#at / 1000;
+    const leaders = Math.min(MOST.leaders, all.signals.length);
+    const leadsEach = Math.min(MOST.leads, Math.floor(BUDGET.leads / leaders));
     let topOfLatest = 0;
     let topOfAll = 0;
-    for (let back = 1; back <= Math.min(MOST.leaders, all.signals.length); back++) {
+    for (let back = 1; back <= leaders; back++) {
       const { item } = all.signals[all.signals.length - back];
-      const from = graph.latestFrom(item, MOST.leads);
+      const from = graph.latestFrom(item, leadsEach);
       const scale = 1 / Math.sqrt(itemEnds[item] - from + 3);
       const ofAll = scale * Math.abs(all.weights[all.weights.length - back]);
       const ofLatest = scale * Math.abs(latest.weights[latest.weights.length - back] ?? 0);
