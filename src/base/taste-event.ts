@@ -57,7 +57,11 @@ const TYPES = new Map(
 );
 
 /** `Add to cart`, `add_to_cart` and `addToCart` are one name. */
-export const typeKey = (name: string) => name.toLowerCase().replace(/[\s_.:-]/g, '');
+export const typeKey = (name: string) =>
+  name
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[\s_.:-]/g, '');
 
 export const usualType = (key: string) => TYPES.get(key);
 
@@ -78,8 +82,12 @@ export const TASTE_ALERTS = [
   'confidence',
 ] as const;
 
+/** The same however its accents are encoded, and on one line. */
+export const idOf = (name: string) =>
+  /[^ -~]/.test(name) ? name.normalize().replace(/[\t\r\n]+/g, ' ') : name;
+
 /** An email address is the same in any letter case. */
-export const userKey = (name: string) => (name.includes('@') ? name.toLowerCase() : name);
+export const userKey = (name: string) => idOf(name.includes('@') ? name.toLowerCase() : name);
 
 // A blank customer gets a name that no file can give, so that no two of them share a profile.
 const GUEST = '\u0001';

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { z } from 'zod';
-import { count, list } from '../base/words.js';
+import { list } from '../base/words.js';
 import { serveOptions } from '../http/serve-options.js';
 import { flagOf, parseInput } from '../operations/operation.js';
 import type { AddCommand } from './command.js';
@@ -44,17 +44,12 @@ export const serveCommand: AddCommand = (program) => {
     async ({ json, ...settings }) => {
       const server = await (await import('../http/serve.js')).startServer(settings, true);
       const stopped = stopSignal();
-      const { url, tasks, hasTokens } = server;
-      const what =
-        tasks.length === 0
-          ? 'an empty workspace'
-          : tasks.length > 5
-            ? count(tasks.length, 'task')
-            : list(tasks);
+      const { url, tasks, catalogues, hasTokens } = server;
+      const what = list([...tasks, ...catalogues], 5) || 'an empty workspace';
       const who = hasTokens ? 'Requests need a token.' : 'Only this machine can call it, and needs no token.';
       console.log(
         json
-          ? JSON.stringify({ schemaVersion: 1, url, tasks })
+          ? JSON.stringify({ schemaVersion: 1, url, tasks, catalogues })
           : `Serving ${what} at ${styled('cyan', url)}\n${paragraph(`${who} The reference is at ${url}/docs, and MCP at /mcp.`)}`,
       );
       await stopped;

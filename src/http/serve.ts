@@ -5,7 +5,9 @@ import { getRequestListener } from '@hono/node-server';
 import { destination, type Logger, pino, stdTimeFunctions } from 'pino';
 import { InputError } from '../base/errors.js';
 import { printable, reasonOf } from '../base/shown.js';
+import { openCatalogues } from '../operations/taste/catalogue.js';
 import { openTask, openTasks } from '../operations/workspace/task.js';
+import { OWNER } from '../service/access.js';
 import { Callers } from '../service/callers.js';
 import { startSchedule } from '../service/schedule.js';
 import { Service } from '../service/service.js';
@@ -17,6 +19,7 @@ import type { ServeSettings } from './serve-options.js';
 export interface RunningServer {
   url: string;
   tasks: string[];
+  catalogues: string[];
   /** Whether requests need a token. */
   hasTokens: boolean;
   /** Takes no more requests, gives those in hand 20 seconds, and stores all that was answered. */
@@ -68,6 +71,7 @@ async function start(
     ),
   );
   const tasks = await warmUp(service, log);
+  const catalogues = await warmUpCatalogues(service, log);
   const app = await createApp(service, callers, log, settings);
   const server = createServer(
     { keepAliveTimeout: KEEP_ALIVE_MS },
@@ -90,7 +94,17 @@ async function start(
     await service.stop();
     stream.flushSync();
   }
-  return { url, tasks, hasTokens, close: () => (closing ??= close()) };
+  return { url, tasks, catalogues, hasTokens, close: () => (closing ??= close()) };
+}
+
+/** Asking about nobody in particular makes the helper load each catalogue's scene. */
+async function warmUpCatalogues(service: Service, log: Logger): Promise<string[]> {
+  const catalogues = await openCatalogues({ workspace: await service.workspace() });
+  for (const { name: catalogue } of catalogues.filter(({ state }) => state.scene))
+    await service
+      .call('recommend', { catalogue, n: 1, dryRun: true }, OWNER)
+      .catch((error: unknown) => log.error({ catalogue, why: reasonOf(error) }, 'catalogue not loaded'));
+  return catalogues.map(({ name }) => name);
 }
 
 /** Loads every live model, so that no request waits for one. A task whose model is missing does not stop the others. */

@@ -1,5 +1,4 @@
 import { sum } from '../stats/vector.js';
-import { classKey } from '../text/class-key.js';
 import type { Audiences } from './audiences.js';
 import { cohortOf } from './history.js';
 import { currentShares, mainGenres } from './leanings.js';
@@ -8,7 +7,7 @@ import { certain, type Odds } from './odds.js';
 import type { Scene } from './scene.js';
 import type { Visitor } from './visitor.js';
 
-const [POPULAR, OF_EACH_GENRE, OPTIONS_A_SLOT, POOL_A_SLOT, QUIZ] = [50, 8, 3, 3, 8];
+const [POPULAR, OF_EACH_GENRE, OPTIONS_A_SLOT, POOL_A_SLOT] = [50, 8, 3, 3];
 const HOUR = 3_600_000;
 
 export interface Plan {
@@ -30,7 +29,11 @@ export interface Ranked {
   score: number;
 }
 
-function firstOf(items: readonly number[], count: number, allows: (item: number) => unknown): number[] {
+export function firstOf(
+  items: readonly number[],
+  count: number,
+  allows: (item: number) => unknown,
+): number[] {
   const found: number[] = [];
   for (let at = 0; at < items.length && found.length < count; at++)
     if (allows(items[at])) found.push(items[at]);
@@ -38,7 +41,7 @@ function firstOf(items: readonly number[], count: number, allows: (item: number)
 }
 
 /** The highest maturity that the user has chosen, or else the lowest on offer. Only their own picks go above it. */
-function ceilingFor({ scene: { shelf }, visitor, eligible }: Occasion): number {
+export function ceilingFor({ scene: { shelf }, visitor, eligible }: Occasion): number {
   const chosen = visitor.history.responses.flatMap(({ item, weight }) =>
     weight > 0 ? shelf.maturities[item] : [],
   );
@@ -149,41 +152,4 @@ function exploration(options: readonly Ranked[], slots: number, { scene, visitor
     const weights = own.map(({ item, score }) => Math.exp(Math.max(-3, score - own[0].score)) * doubt(item));
     return own.map(({ item }, at) => ({ item, chance: weights[at] / sum(weights) }));
   });
-}
-
-/** For a user with no responses: the most popular of each genre in turn, and the genres to ask about. */
-export function planWelcome(occasion: Occasion, answers: readonly string[]): Plan & { quiz: string[] } {
-  const { scene, audiences, eligible, size } = occasion;
-  const { names, of } = scene.genres;
-  const ceiling = ceilingFor(occasion);
-  const picks = new Map<number, Source>();
-  const isFree = (item: number) =>
-    eligible[item] > 0 && scene.shelf.maturities[item] <= ceiling && !picks.has(item);
-  const keys = new Set(answers.map(classKey));
-  const chosen = [...names.keys()].filter((genre) => keys.has(classKey(names[genre])));
-  const offered = firstOf(audiences.leading, QUIZ, (genre) => audiences.byGenre[genre].some(isFree));
-  const fill = (until: number, source: Source, lists: readonly number[][], allows = isFree) => {
-    for (let turn = 0, misses = 0; picks.size < until && misses < lists.length; turn++) {
-      const item = lists[turn % lists.length].find(allows);
-      if (item !== undefined) picks.set(item, source);
-      misses = item === undefined ? misses + 1 : 0;
-    }
-  };
-  const listsOf = (genres: number[]) => genres.map((genre) => audiences.byGenre[genre]);
-  if (chosen.length > 0) {
-    fill(size - crossGenreFloor(size), 'popular', listsOf(chosen));
-    fill(
-      size,
-      'diverse',
-      listsOf(offered),
-      (item) => isFree(item) && !of[item].some((genre) => chosen.includes(genre)),
-    );
-  }
-  fill(size, 'popular', listsOf(chosen.length > 0 ? chosen : offered));
-  fill(size, 'popular', [audiences.byCohort[0]]);
-  return {
-    odds: certain([...picks.keys()]),
-    sources: [...picks.values()],
-    quiz: chosen.length > 0 ? [] : offered.map((genre) => names[genre]),
-  };
 }

@@ -1,6 +1,7 @@
 import { DAY } from '../base/calendar.js';
 import type { Matrix } from '../stats/matrix.js';
 import { addTo, dotAt } from '../stats/subspace.js';
+import { sum } from '../stats/vector.js';
 import { earlier, type History, type Signal } from './history.js';
 import { WIDTH } from './item-vectors.js';
 
@@ -67,17 +68,15 @@ export function averaged({ signals, weights }: Weighted, vectors: Matrix): Horiz
 }
 
 export function shortHorizon({ responses, ignored, at }: History, vectors: Matrix): Horizon {
-  // What was passed over can bend a taste but is none by itself, so it is scaled with the responses.
   const signals = responses.slice(-MOST_SIGNALS);
   const { weights } = faded(signals, at, ({ halfLife }) => Math.min(halfLife, HORIZONS.short));
-  const passed = signals.length > 0 ? ignored.slice(-MOST_SIGNALS) : [];
+  if (signals.length === 0 || ignored.length === 0) return averaged({ signals, weights }, vectors);
+  const passed = ignored.slice(-MOST_SIGNALS);
   const passedWeights = passed.map(
     ({ weight, time, halfLife }) => weight * 0.5 ** ((at - time) / DAY / halfLife),
   );
-  const total = (values: ArrayLike<number>) =>
-    Array.from(values).reduce((sum, value) => sum + Math.abs(value), 0);
-  if (passed.length === 0) return averaged({ signals, weights }, vectors);
-  const scale = Math.min(1, (0.5 * total(weights)) / (total(passedWeights) || 1));
+  // What was passed over can bend a taste, and must not outweigh it.
+  const scale = Math.min(1, (0.5 * sum(weights.map(Math.abs))) / (sum(passedWeights.map(Math.abs)) || 1));
   return averaged(
     {
       signals: [...signals, ...passed],

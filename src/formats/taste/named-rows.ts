@@ -1,6 +1,7 @@
 import { InputError } from '../../base/errors.js';
 import { printable, shown, shownList } from '../../base/shown.js';
-import { className, spellsNull } from '../cells.js';
+import { idOf } from '../../base/taste-event.js';
+import { className, isMissing, spellsNull } from '../cells.js';
 import { nameKey, namesIn } from '../column-names.js';
 import { decimal } from '../column-number.js';
 import { LIMITS, overLimit, tooManyColumns } from '../limits.js';
@@ -98,7 +99,7 @@ export class NamedRows<Role extends string> {
   word(role: Role, value = this.cell(role)): string | undefined {
     if (value === undefined || value === null) return undefined;
     if (typeof value === 'object') throw this.bad(role, value, 'a name or a number', 'Give one value.');
-    const word = className(value);
+    const word = idOf(className(value));
     if (word.length > LIMITS.labelCharacters / 2)
       throw overLimit(
         `${this.place()} its ${role},`,
@@ -118,6 +119,7 @@ export class NamedRows<Role extends string> {
     const number =
       typeof value === 'string' ? decimal(value) : typeof value === 'object' ? undefined : Number(value);
     if (Number.isFinite(number)) return number;
+    if (isMissing(value)) return undefined;
     throw this.bad(role, value, 'a number', 'Mend it, or leave the cell empty.');
   }
 

@@ -1,5 +1,6 @@
 import { InputError } from '../../base/errors.js';
 import type { OnProgress } from '../../base/progress.js';
+import { shown } from '../../base/shown.js';
 import {
   guestFor,
   NEEDS_NO_ITEM,
@@ -222,6 +223,11 @@ class EventReader {
     }
     const type = this.#types.get(name);
     if (type && (rating === undefined || usualType(type))) return type;
+    if (type)
+      rows.notes.set(
+        `type ${type}`,
+        `Counted as a rating, since it has one and its type is unknown: ${shown(name)}.`,
+      );
     if (rating !== undefined) return 'rating';
     if (click !== undefined) return click ? 'click' : 'impression';
     if (isOfOrders) return 'buy';

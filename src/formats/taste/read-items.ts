@@ -1,7 +1,8 @@
 import { maturityOf, type TasteItem, userKey } from '../../base/taste-event.js';
 import { count } from '../../base/words.js';
-import { nestedValue } from '../cells.js';
+import { isMissing, nestedValue } from '../cells.js';
 import { nameKey } from '../column-names.js';
+import { decimal } from '../column-number.js';
 import type { RowInput } from '../open-rows.js';
 import { isValues } from '../records.js';
 import { NamedRows, storable } from './named-rows.js';
@@ -9,6 +10,7 @@ import { ITEM_COLUMNS, type ItemColumn, USER_COLUMNS } from './taste-columns.js'
 import type { TasteOptions } from './taste-options.js';
 
 const MOST = { text: 4000, genre: 100, genres: 30 };
+const TOTAL = /^(grand |sub)?totals?:?$/i;
 const OFF_SALE =
   /^(0|-1|false|no|n|hidden|draft|archived|private|pending|trash|inactive|unlisted|discontinued)$/i;
 
@@ -25,7 +27,7 @@ function genresIn(cell: unknown): string[] {
   const isList = typeof nestedValue(cell) === 'object';
   return stringsIn(cell)
     .flatMap((text) => (isList ? text : text.split(/[|;]/.test(text) ? /[|;]/ : ',')))
-    .map((genre) => storable(genre, MOST.genre))
+    .map((genre) => storable(genre, MOST.genre).replace(/\.$/, ''))
     .filter((genre) => genre && genre !== '(no genres listed)')
     .slice(0, MOST.genres);
 }
@@ -57,7 +59,7 @@ export async function readItems(
       product = { handle, item: described };
       counts.byId += Number(named.has(id as string));
       counts.bySku += Number(named.has(rows.word('sku') as string));
-      if (id === undefined) {
+      if (id === undefined || (TOTAL.test(id) && !named.has(id))) {
         counts.blanks++;
         continue;
       }
@@ -74,7 +76,10 @@ export async function readItems(
       `${rows.name} repeats an id in ${count(counts.repeats, 'row')}. The later cells count.`,
     );
   if (counts.blanks > 0)
-    rows.notes.set('blanks', `Left out ${count(counts.blanks, 'row')} of ${rows.name} with no id.`);
+    rows.notes.set(
+      'blanks',
+      `Left out ${count(counts.blanks, 'row')} of ${rows.name} with no id, or a total.`,
+    );
   return { items: [...items.values()], notes: [...rows.notes.values()].filter((note) => note !== undefined) };
 }
 
@@ -92,8 +97,10 @@ function descriptionIn(rows: NamedRows<ItemColumn>): Partial<TasteItem> {
   const textOf = (most: number | undefined, ...roles: ItemColumn[]) =>
     storable(roles.flatMap((role) => stringsIn(rows.cell(role))).join(' '), most) || undefined;
   const title = textOf(undefined, 'title');
-  const level = rows.word('maturity');
-  const maturity = level === undefined ? level : maturityOf(level);
+  const level = isMissing(rows.cell('maturity'))
+    ? undefined
+    : String(rows.cell('maturity')).normalize('NFKC').trim();
+  const maturity = level === undefined ? level : (maturityOf(level) ?? decimal(level));
   if (level !== undefined && maturity === undefined)
     throw rows.bad(
       'maturity',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { maturityOf, userKey } from '../../base/taste-event.js';
+import { idOf, maturityOf, userKey } from '../../base/taste-event.js';
 import { tasteOptions } from '../../formats/taste/taste-options.js';
 import { SOURCES } from '../../taste/mix.js';
 import * as field from '../fields.js';
@@ -23,7 +23,9 @@ export const ids = (description: string) =>
         .readonly(),
     ])
     .transform((given) =>
-      (typeof given === 'string' ? given.split(',') : given).map((id) => String(id).trim()).filter(Boolean),
+      (typeof given === 'string' ? given.split(',') : given)
+        .map((id) => idOf(String(id).trim()))
+        .filter(Boolean),
     )
     .meta({ description, placeholder: 'ids' });
 
