@@ -262,3 +262,33 @@ it('opens a catalogue of format version 4, with its events, slates, settings and
     'c117',
   ]);
 });
+
+it('trains in the routine once the log has grown, and re-anchors by a setting', async () => {
+  const { call, workspace, world, clock } = await siteIn(inFolder, { rotates: false });
+  const weekly = (weeks, genre, first) =>
+    Array.from({ length: weeks }, (_, week) => ({
+      user: 'turned',
+      type: 'buy',
+      item: `c${8 * (week % 25) + genre}`,
+      time: clock.now - (first - week) * WEEK,
+    }));
+  await call('importCatalogue', { events: [...weekly(70, 0, 99), ...weekly(29, 4, 29)] });
+  const before = await call('profile', { user: 'turned' });
+  expect([before.reanchor.proposed, before.long.genres[0].name, before.short.genres[0].name]).toEqual([
+    true,
+    'Horror',
+    'Romance',
+  ]);
+  await expect(call('reanchor', { user: 'r1' })).rejects.toThrow(/No re-anchoring is proposed/);
+
+  await call('changeCatalogueSettings', { reanchor: 'auto' });
+  await call('record', { events: world.browse(clock.now) });
+  clock.now += DAY;
+  const [{ did }] = (await workspace.call('routine')).tasks;
+  expect(did.slice(1)).toEqual(['Made ranker 2: insufficient-evidence.', 'Re-anchored 1 profile.']);
+  expect(await call('profile', { user: 'turned' })).toMatchObject({
+    reanchor: { proposed: false },
+    long: { genres: [{ name: 'Romance', share: 1 }] },
+  });
+  expect((await workspace.call('routine')).tasks[0].did).not.toContainEqual(expect.stringMatching(/ranker/));
+});

@@ -115,6 +115,26 @@ it('offers an item with no events to those whose taste its text fits', async () 
   ).toEqual(new Array(5).fill('Horror'));
 });
 
+it('gives an untried item a quarter of the last personal slot', async () => {
+  const users = Array.from({ length: 60 }, (_, at) => `fan${at}`);
+  const bought = users.flatMap((user) =>
+    ['c8', 'c16'].map((item) => ({ user, item, type: 'buy', time: END - 9 * DAY })),
+  );
+  const tried = new Set(events.map(({ item }) => item));
+  const fresh = { id: 'fresh', text: 'A tale of horror.', genres: ['Horror'], year: 1950 };
+  const given = {
+    events: [...events, ...bought],
+    items: [...items.filter(({ id }) => tried.has(id)), fresh],
+    users,
+    holdout: 0,
+  };
+  const shown = (await taste.recommend(given)).slates.flatMap((own) =>
+    own.items.filter(({ id }) => id === 'fresh'),
+  );
+  expect(shown.length).toSatisfy((times) => times > 5 && times < 25);
+  expect(shown[0]).toMatchObject({ source: 'personal', propensity: 0.25 });
+});
+
 it('keeps what people buy again, unless told not to', async () => {
   const orders = Array.from({ length: 40 }, (_, user) => [
     { customer: `u${user}`, sku: `book${user % 8}`, date: START, quantity: 1 },

@@ -1,13 +1,16 @@
+import { rowOf } from '../stats/matrix.js';
 import { sum } from '../stats/vector.js';
 import type { Audiences } from './audiences.js';
 import { cohortOf } from './history.js';
 import { currentShares, mainGenres } from './leanings.js';
 import { crossGenreFloor, type Source, slotsFor } from './mix.js';
 import { certain, type Odds } from './odds.js';
+import { cosine, currentTaste } from './profile.js';
 import type { Scene } from './scene.js';
 import type { Visitor } from './visitor.js';
 
 const [POPULAR, OF_EACH_GENRE, OPTIONS_A_SLOT, POOL_A_SLOT] = [50, 8, 3, 3];
+const [UNTRIED, UNTRIED_CHANCE, ALIKE] = [3, 0.25, 0.3];
 const HOUR = 3_600_000;
 
 export interface Plan {
@@ -51,6 +54,9 @@ export function ceilingFor({ scene: { shelf }, visitor, eligible }: Occasion): n
     Number.POSITIVE_INFINITY,
   );
 }
+
+const isAlike = (item: number, { scene, visitor }: Occasion) =>
+  cosine(currentTaste(visitor, 0.5), rowOf(scene.vectors, item)) >= ALIKE;
 
 /** `rank` orders the most promising items together with those that it is given. */
 export function planSlate(
@@ -115,6 +121,17 @@ export function planSlate(
 
   const sure = order.filter((item) => picks.has(item));
   const planned = [...certain(sure).planned, ...explored];
+  // The ranker trusts what others have chosen, so an item with no events needs a chance of its own to get any.
+  const isUntried = (item: number) => scene.graph.countOf(item) === 0 && !picks.has(item) && !drawn.has(item);
+  const untried = isFirstVisit
+    ? []
+    : firstOf(order, UNTRIED, (item) => isUntried(item) && isSafe(item) && isAlike(item, occasion));
+  const place = sure.findLastIndex((item) => picks.get(item) === 'personal' && !isCross(item));
+  if (untried.length > 0 && place > 0)
+    planned[place] = [
+      { item: sure[place], chance: 1 - UNTRIED_CHANCE },
+      ...untried.map((item) => ({ item, chance: UNTRIED_CHANCE / untried.length })),
+    ];
   const safe = [
     ...sure,
     ...firstOf(order, 2 * size, isSafe),
