@@ -231,8 +231,9 @@ it('serves a client over HTTP, and erases the responses that it kept', async () 
     (await client('POST', '/events', { type: 'click', slate: body.slate, item: body.items[0].id })).body,
   ).toMatchObject({ recorded: 1 });
   expect((await client('GET', '/users/r1')).body.short.items[0].id).toBe(body.items[0].id);
-  expect((await client('GET', '/similar?to=c0,c8&n=2')).body.items).toHaveLength(2);
+  expect((await client('POST', '/similar', { to: ['c0', 'c8'], n: 2 })).body.items).toHaveLength(2);
   expect((await client('POST', '/recommend', { user: 'r1', events: '/a/b' })).status).toBe(400);
+  expect((await as(admin.token)('GET', '/slates?singleGenre=false')).body.slates).toHaveLength(1);
   expect((await client('DELETE', '/users/r1')).status).toBe(403);
   expect((await as(admin.token)('DELETE', '/users/r1')).body).toMatchObject({ users: 1 });
   expect((await client('POST', '/recommend', { user: 'r1', n: 4 }, keyed)).body).toMatchObject({

@@ -95,10 +95,11 @@ export async function readInput(
   { name, inPath, hasBody }: Route,
 ): Promise<Record<string, unknown>> {
   const { input: schema, pace } = servedOperation(name);
-  const typed = (field: string, text: string) =>
-    Object.hasOwn(schema.shape, field) && describeField(schema.shape[field]).inner instanceof z.ZodNumber
-      ? toNumber(text)
-      : text;
+  const typed = (field: string, text: string) => {
+    const type = Object.hasOwn(schema.shape, field) && describeField(schema.shape[field]).inner;
+    if (type instanceof z.ZodBoolean && /^(true|false)$/.test(text)) return text === 'true';
+    return type instanceof z.ZodNumber ? toNumber(text) : text;
+  };
   const query = context.env.incoming.url?.includes('?') ? Object.entries(context.req.queries()) : [];
   if (hasBody && query.length > 0)
     throw malformed(`${shown(query[0][0])} is in the query.`, 'Put it in the JSON body.');

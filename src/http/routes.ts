@@ -73,7 +73,7 @@ export const SECTIONS = {
     recommend: 'POST /v1/catalogues/{catalogue}/recommend',
     recommendMany: 'POST /v1/catalogues/{catalogue}/recommend-many',
     rerank: 'POST /v1/catalogues/{catalogue}/rerank',
-    similar: 'GET /v1/catalogues/{catalogue}/similar',
+    similar: 'POST /v1/catalogues/{catalogue}/similar',
     record: 'POST /v1/catalogues/{catalogue}/events',
     profile: 'GET /v1/catalogues/{catalogue}/users/{user}',
     reanchor: 'POST /v1/catalogues/{catalogue}/users/{user}/reanchor',

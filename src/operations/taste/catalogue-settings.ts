@@ -12,7 +12,10 @@ const byType = (number: z.ZodNumber, description: string) => {
     .transform((text) =>
       Object.fromEntries(split(text, ',').map((pair) => [split(pair, '=')[0], Number(split(pair, '=')[1])])),
     )
-    .pipe(table);
+    .refine(
+      (given) => table.safeParse(given).success,
+      `each takes a number from ${number.minValue} to ${number.maxValue}`,
+    );
   return z
     .union([table, written])
     .transform((given) =>
@@ -63,7 +66,7 @@ const FIELDS = {
             .filter(Boolean)
             .map((pair) => split(pair, ':')),
         )
-        .pipe(pairs),
+        .refine((given) => pairs.safeParse(given).success, 'not like Horror:Thriller,Crime:Drama'),
     ])
     .meta({
       description: 'The editorial list of genres that exploration may cross between.',
