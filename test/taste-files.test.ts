@@ -135,6 +135,14 @@ it('gives an untried item a quarter of the last personal slot', async () => {
   expect(shown[0]).toMatchObject({ source: 'personal', propensity: 0.25 });
 });
 
+it('knows no item and no rating from after --at', async () => {
+  const rated = (user, item, day, rating) => ({ user, item, rating, time: START + day * DAY });
+  const log = [rated('a', 'x', 0, 5), rated('b', 'y', 1, 4), rated('b', 'z', 30, 10)];
+  const asOf = { events: log, user: 'a', at: '2025-01-20' };
+  expect((await taste.recommend(asOf)).slates[0].items.map(({ id }) => id)).toEqual(['y']);
+  expect((await taste.profile(asOf)).long.items).toMatchObject([{ id: 'x' }]);
+});
+
 it('keeps what people buy again, unless told not to', async () => {
   const orders = Array.from({ length: 40 }, (_, user) => [
     { customer: `u${user}`, sku: `book${user % 8}`, date: START, quantity: 1 },

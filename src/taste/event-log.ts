@@ -69,7 +69,8 @@ export class EventLog {
   readonly #words = new Names();
   readonly #owners = new IntList();
   readonly #columns = Array.from({ length: 8 }, () => new Column());
-  readonly #engaged = new Set<number>();
+  /** When each item was first named, but by a quiz. */
+  readonly #named = new Column();
   #byUser?: Grouped;
 
   get size(): number {
@@ -84,7 +85,8 @@ export class EventLog {
     if (event.item !== undefined) {
       const number = this.#items.add(event.item);
       item.set(place, number);
-      if (usual !== 'quiz') this.#engaged.add(number);
+      if (usual !== 'quiz')
+        this.#named.set(number, Math.min(event.time, this.#named.get(number) ?? event.time));
     }
     time.set(place, event.time);
     type.set(place, this.#words.add(event.type));
@@ -133,8 +135,8 @@ export class EventLog {
     return this.#users.all.toSorted();
   }
 
-  items(): string[] {
-    return [...this.#engaged].map((number) => this.#items.all[number]);
+  items(until = this.last): string[] {
+    return this.#items.all.filter((_, number) => (this.#named.get(number) as number) <= until);
   }
 
   eventsOf(user: string): TasteEvent[] {

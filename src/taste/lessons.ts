@@ -23,7 +23,6 @@ const [KEPT, THINNING] = [20, 4];
 
 /** One user at a past moment: what the ranker would have known, and what they went on to take. */
 export interface Lesson {
-  user: number;
   features: Matrix;
   taken: Uint8Array;
   /** The log of how many candidates each row stands for. */
@@ -83,7 +82,6 @@ export function lessonsFrom(
     if (hits === 0) continue;
     const popular = topOf(scene.trends.counts.likedLately, 10, (item) => eligible[item] > 0);
     lessons.push({
-      user,
       features: matcher.describe(
         visitor,
         ranks.map((rank) => all[rank]),

@@ -15,9 +15,8 @@ const MOST = { displays: 50_000, events: 600_000 };
 export async function accountsOf(
   past: OpenPast,
   since: number,
-  until = past.last,
 ): Promise<{ accounts: Account[]; isSample: boolean }> {
-  const { log, shelf, manner, catalogue, onProgress } = past;
+  const { log, shelf, last: until, manner, catalogue, onProgress } = past;
   const users = log
     .users()
     .map((user) => ({ user, key: hashString(user) }))

@@ -5,13 +5,12 @@ import { inOrder } from '../../taste/event-log.js';
 import { WINDOW } from '../../taste/history.js';
 import { linksOf } from '../../taste/links.js';
 import { fitModel, type TasteModel } from '../../taste/model.js';
-import { scaleOf } from '../../taste/rating-scale.js';
 import { Recommender } from '../../taste/recommender.js';
 import { Scene } from '../../taste/scene.js';
 import type { Visitor } from '../../taste/visitor.js';
 import type { Context } from '../operation.js';
 import { type Catalogue, jobOn, mannerOf, openCatalogue } from './catalogue.js';
-import { catalogueIn, momentOf, type OpenPast, openPast } from './past.js';
+import { catalogueIn, momentOf, type OpenPast, openPast, pastAt } from './past.js';
 import { modelOf } from './rankers.js';
 import { loadScene, SCENE_FORMAT } from './stored-scene.js';
 import type { Origin } from './taste-fields.js';
@@ -99,9 +98,8 @@ export async function liveCounter(opened: Catalogue): Promise<Counter> {
   };
 }
 
-export function pastCounter(past: OpenPast, at = past.last, excludeSeen?: boolean): Counter {
-  const { log, shelf, catalogue, notes, onProgress } = past;
-  const manner = at < past.last ? mannerOf(past.settings, scaleOf(log.ratings(at))) : past.manner;
+export function pastCounter(past: OpenPast, excludeSeen?: boolean): Counter {
+  const { log, shelf, manner, last: at, catalogue, notes, onProgress } = past;
   const links = linksOf(log, at, shelf, manner, onProgress);
   const recommender = new Recommender(new Scene(shelf, links).advance(at), manner);
   let fitting: Promise<TasteModel> | undefined;
@@ -129,5 +127,5 @@ export async function openCounter(
   const catalogue = at === undefined ? await catalogueIn(input, context) : undefined;
   return catalogue
     ? liveCounter(catalogue)
-    : pastCounter(await openPast(input, context), at, input.excludeSeen);
+    : pastCounter(pastAt(await openPast(input, context), at), input.excludeSeen);
 }

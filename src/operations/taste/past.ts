@@ -2,7 +2,7 @@ import { DAY, iso } from '../../base/calendar.js';
 import { InputError } from '../../base/errors.js';
 import { shown } from '../../base/shown.js';
 import type { TasteItem } from '../../base/taste-event.js';
-import { count, list } from '../../base/words.js';
+import { count, list as inWords } from '../../base/words.js';
 import { parseTime } from '../../formats/parse-time.js';
 import { readEvents } from '../../formats/taste/read-events.js';
 import { readItems, readUsers } from '../../formats/taste/read-items.js';
@@ -23,6 +23,8 @@ import type { Files, Origin } from './taste-fields.js';
 export interface OpenPast extends Past {
   catalogue?: Catalogue;
   settings: CatalogueSettings;
+  /** What the shelf was made from. */
+  list: { items: readonly TasteItem[]; isWhole: boolean };
   /** The time of the last event, strays aside. */
   last: number;
   /** Those of `--users`, in order. */
@@ -61,7 +63,7 @@ export function unknownTypeNotes(
   rules: Pick<Rules, 'weights'>,
 ): string[] {
   const unknown = [...types].filter(([type]) => isUnknownType(type, rules));
-  const named = list(unknown.map(([type, events]) => `${shown(type)} (${count(events, 'event')})`));
+  const named = inWords(unknown.map(([type, events]) => `${shown(type)} (${count(events, 'event')})`));
   return unknown.length === 0
     ? []
     : [`Counted as a click, since the type is unknown: ${named}. Give a type its own worth with --weights.`];
@@ -82,7 +84,7 @@ function mannerFor(settings: CatalogueSettings, log: EventLog, notes: string[]) 
   return manner;
 }
 
-function shelfOf(log: EventLog, items: readonly TasteItem[], isWhole: boolean, notes: string[]): Shelf {
+function shelfOf(log: EventLog, { items, isWhole }: OpenPast['list'], notes: string[]): Shelf {
   const named = log.items();
   const shelf = Shelf.of(items, named, isWhole);
   const unlisted = isWhole ? shelf.size - new Set(items.map(({ id }) => id)).size : 0;
@@ -112,11 +114,13 @@ export async function pastOf(catalogue: Catalogue): Promise<OpenPast> {
     log.add(user, event);
     if (log.size % 100_000 === 0) onProgress?.({ step: 'Reading events', done: log.size, unit: 'rows' });
   });
-  const shelf = shelfOf(log, await storedItems(catalogue), state.hasList, notes);
+  const list = { items: await storedItems(catalogue), isWhole: state.hasList };
+  const shelf = shelfOf(log, list, notes);
   const manner = mannerFor(settings, log, notes);
   return {
     catalogue,
     settings,
+    list,
     log,
     shelf,
     manner,
@@ -155,16 +159,32 @@ export async function openPast(input: Origin, context: Context): Promise<OpenPas
   const settings = settingsWith({}, input);
   const manner = mannerFor(settings, log, notes);
   notes.push(...unknownTypeNotes(log.types, manner));
-  const shelf = shelfOf(log, listed.length > 0 ? listed : named, listed.length > 0, notes);
+  const list = { items: listed.length > 0 ? listed : named, isWhole: listed.length > 0 };
+  const shelf = shelfOf(log, list, notes);
   return {
     log,
     shelf,
+    list,
     settings,
     manner,
     users,
     last: lastOf(log, Date.now(), notes),
     notes,
     onProgress: context.onProgress,
+  };
+}
+
+/** As it stood at a moment: later events name no item, and have no say in the rating scale. */
+export function pastAt(past: OpenPast, at = past.last): OpenPast {
+  const { log, list, settings } = past;
+  if (at >= past.last) return { ...past, last: at };
+  const [named, ever] = [new Set(log.items(at)), new Set(log.items())];
+  const items = list.items.filter(({ id }) => list.isWhole || named.has(id) || !ever.has(id));
+  return {
+    ...past,
+    last: at,
+    shelf: Shelf.of(items, [...named], list.isWhole),
+    manner: mannerOf(settings, scaleOf(log.ratings(at))),
   };
 }
 

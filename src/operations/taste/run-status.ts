@@ -14,7 +14,7 @@ import { accountsOf } from './accounts.js';
 import { type Catalogue, resultOn, tasteCommand } from './catalogue.js';
 import { pastCounter } from './counter.js';
 import type { CohortFigures, StatusInput, TasteStatus } from './evidence.js';
-import { momentOf, type OpenPast, openPast } from './past.js';
+import { momentOf, type OpenPast, openPast, pastAt } from './past.js';
 import { candidateOf } from './rankers.js';
 import { judgeSplit } from './split.js';
 
@@ -84,12 +84,11 @@ async function nextFor(verdict: TasteStatus['verdict'], catalogue?: Catalogue): 
 export async function statusOf(
   past: OpenPast,
   weeks: number,
-  at = past.last,
 ): Promise<{ status: TasteStatus; proposals: string[] }> {
-  const { catalogue, notes, onProgress } = past;
-  const { accounts, isSample } = await accountsOf(past, mondayOf(at) - (weeks - 1) * WEEK, at);
+  const { catalogue, last: at, notes, onProgress } = past;
+  const { accounts, isSample } = await accountsOf(past, mondayOf(at) - (weeks - 1) * WEEK);
   if (isSample) notes.push(`The figures are of a random sample of ${count(accounts.length, 'user')}.`);
-  const counter = pastCounter(past, at);
+  const counter = pastCounter(past);
   const { recommender } = counter;
   const observed = observe(accounts, { recommender, model: await counter.model(), at, weeks, onProgress });
   const alerts = warningsOf(observed);
@@ -135,5 +134,5 @@ export async function statusOf(
 
 export async function runStatus(input: StatusInput, context: Context): Promise<TasteStatus> {
   const at = momentOf(input.at);
-  return (await statusOf(await openPast(input, context), input.weeks, at)).status;
+  return (await statusOf(pastAt(await openPast(input, context), at), input.weeks)).status;
 }

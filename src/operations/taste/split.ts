@@ -34,7 +34,7 @@ export function armOf({ state: { live, split }, secret }: Catalogue, user: strin
   };
 }
 
-export const shownSplit = (split: Split) => ({ ...split, since: iso(split.since) });
+const shownSplit = (split: Split) => ({ ...split, since: iso(split.since) });
 
 export async function changeSplit(
   { catalogue: name, vary, share, stop, ...input }: SplitInput,

@@ -31,7 +31,7 @@ export interface Observed {
   everyone: { lately: Tally; before: Tally };
 }
 
-export const LATELY = 4 * WEEK;
+const LATELY = 4 * WEEK;
 // The weeks just before are left out of "before", so that a slow decay shows.
 const BEFORE = 9 * WEEK;
 const PROFILES_A_CELL = 100;
