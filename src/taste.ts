@@ -1,4 +1,5 @@
 import type { z } from 'zod';
+import type { RowInput } from './formats/open-rows.js';
 import { type Context, type Operation, parseInput, type WorkspaceContext } from './operations/operation.js';
 import {
   evaluateTasteOperation,
@@ -12,15 +13,13 @@ import {
   similarOperation,
 } from './operations/taste/serving.js';
 
-type Rows = string | readonly unknown[];
-
 function onFiles<Shape extends z.ZodRawShape, Output extends z.ZodType>(
   operation: Operation<z.ZodObject<Shape, z.core.$strict>, Output, WorkspaceContext>,
 ) {
   return async ({
     onProgress,
     ...input
-  }: Omit<z.input<typeof operation.input>, 'catalogue'> & { events: Rows } & Context): Promise<
+  }: Omit<z.input<typeof operation.input>, 'catalogue'> & { events: RowInput } & Context): Promise<
     z.output<Output>
   > => {
     const schema = (operation.input as z.ZodObject).omit({ catalogue: true });

@@ -1,12 +1,13 @@
 import { z } from 'zod';
 import { estimate, interval } from '../base/estimate.js';
+import { VERDICTS } from '../base/verdict.js';
 
 /** By default, how much worse than the live model a candidate may be. */
 export const MARGIN = 0.02;
 /** By default, how much higher its calibration error may be. */
 export const CALIBRATION_RISE = 0.05;
 
-const outcome = z.enum(['pass', 'fail', 'insufficient-evidence']);
+const outcome = z.enum(VERDICTS);
 const change = interval.describe('Candidate less live, on the same rows, with its 95% interval.');
 const comparison = z.object({ live: estimate, candidate: estimate, change }).nullable();
 

@@ -39,6 +39,21 @@ export function* inChunks<T>(items: readonly T[]): Generator<T[]> {
   for (let start = 0; start < items.length; start += CHUNK_ROWS) yield items.slice(start, start + CHUNK_ROWS);
 }
 
+/** Reads a column right through if any of `records` needs that, as a date such as 01/02/2024 does. */
+export async function settleColumn(
+  reader: { needsSurvey(value: unknown): boolean; survey(column: AsyncIterable<unknown[]>): Promise<void> },
+  source: RecordSource,
+  column: string | undefined,
+  records: readonly RawRecord[],
+): Promise<void> {
+  if (column !== undefined && records.some(({ values }) => reader.needsSurvey(values[column])))
+    await reader.survey(cellsOf(source, column));
+}
+
+async function* cellsOf(source: RecordSource, column: string): AsyncGenerator<unknown[]> {
+  for await (const records of source.chunks()) yield records.map(({ values }) => values[column]);
+}
+
 export function isValues(value: unknown): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value) && !(value instanceof Date);
 }

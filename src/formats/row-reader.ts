@@ -4,7 +4,14 @@ import { ROLES } from './column-names.js';
 import { ambiguousColumns, type Columns, findColumns, type LabelUse } from './find-columns.js';
 import { LabelReader } from './label-reader.js';
 import { LIMITS, tooManyColumns } from './limits.js';
-import { CHUNK_CHARACTERS, CHUNK_ROWS, type RawRecord, type Reading, type RecordSource } from './records.js';
+import {
+  CHUNK_CHARACTERS,
+  CHUNK_ROWS,
+  type RawRecord,
+  type Reading,
+  type RecordSource,
+  settleColumn,
+} from './records.js';
 import { TimeReader } from './time-reader.js';
 import { type ColumnReaders, notData, toTextRow } from './to-text-row.js';
 
@@ -34,8 +41,8 @@ export class RowReader {
     for await (const records of this.#source.chunks()) {
       if (records.length === 0) continue;
       const columns = await this.#columnsFor(records);
-      await this.#settle(this.#readers.labels, columns.label, records);
-      await this.#settle(this.#readers.times, columns.time, records);
+      await settleColumn(this.#readers.labels, this.#source, columns.label, records);
+      await settleColumn(this.#readers.times, this.#source, columns.time, records);
       for (const record of records) {
         line = record.line;
         const aside = this.#source.fixedColumns && notData(record.values, columns, position === 0);
@@ -81,15 +88,5 @@ export class RowReader {
     for (const { values } of records) for (const name of Object.keys(values)) this.#names.add(name);
     if (this.#names.size > LIMITS.columns) throw tooManyColumns(this.#reading.name);
     return this.#names.size > known;
-  }
-
-  async #settle(reader: LabelReader | TimeReader, column: string | undefined, records: readonly RawRecord[]) {
-    if (column === undefined) return;
-    if (records.some(({ values }) => reader.needsSurvey(values[column])))
-      await reader.survey(this.#column(column));
-  }
-
-  async *#column(column: string): AsyncGenerator<unknown[]> {
-    for await (const records of this.#source.chunks()) yield records.map(({ values }) => values[column]);
   }
 }

@@ -44,7 +44,9 @@ export const PRIOR_CONFIDENCE: ConfidenceModel = {
 const MEMORY = [0.4, 0.3, 0.2, 0.1];
 
 export const TIERS = ['low', 'middle', 'high'] as const;
-export const tierOf = (confidence: number) => (confidence > 0.7 ? 2 : confidence > 0.4 ? 1 : 0);
+/** Where the middle and the high tier begin. */
+export const THRESHOLDS = [0.4, 0.7];
+export const tierOf = (confidence: number) => THRESHOLDS.findLastIndex((own) => confidence > own) + 1;
 
 export function signsOf(
   { history, short, long }: Pick<Profile, 'short' | 'long'> & { history: History },

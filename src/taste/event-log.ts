@@ -60,7 +60,6 @@ export function inOrder(events: readonly TasteEvent[]): TasteEvent[] {
 
 /** Everyone's events, in columns: ten million objects would not fit in the heap. */
 export class EventLog {
-  first = Number.POSITIVE_INFINITY;
   last = Number.NEGATIVE_INFINITY;
   /** How many events each type has. */
   readonly types = new Map<string, number>();
@@ -96,7 +95,6 @@ export class EventLog {
     if (event.slate !== undefined) slate.set(place, this.#words.add(event.slate));
     if (event.order !== undefined) order.set(place, this.#words.add(event.order));
     this.types.set(event.type, (this.types.get(event.type) ?? 0) + 1);
-    this.first = Math.min(this.first, event.time);
     this.last = Math.max(this.last, event.time);
     this.#byUser = undefined;
   }

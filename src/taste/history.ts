@@ -8,6 +8,9 @@ import { type Rules, type Worth, worthOf } from './signal-types.js';
 /** An exposure is a success if it is acted on within this long. */
 export const WINDOW = 30 * DAY;
 
+/** A visit ends with this much silence. */
+export const VISIT_GAP = DAY / 24;
+
 /** What one event says of one item, by the item's number. */
 export interface Signal extends Worth {
   item: number;
@@ -75,7 +78,7 @@ export function historyOf(all: readonly TasteEvent[], at: number, shelf: Shelf, 
     if (type !== 'impression' && event.propensity === undefined) continue;
     const key = `${item} ${event.slate ?? event.position}`;
     const sameFor =
-      event.slate !== undefined ? Number.POSITIVE_INFINITY : type === 'impression' ? 0 : DAY / 24;
+      event.slate !== undefined ? Number.POSITIVE_INFINITY : type === 'impression' ? 0 : VISIT_GAP;
     const before = displayed.get(key);
     if (before !== undefined && event.time - before <= sameFor) continue;
     history.exposures.push({ item, event, credited: false });
@@ -110,11 +113,11 @@ function settleExposures({ responses, exposures, ignored }: History, rules: Rule
 export const recentCount = ({ responses, at }: History) =>
   responses.length - 1 - responses.findLastIndex(({ time }) => at - time > WINDOW);
 
-/** The times at which the user's visits ended, latest first. A visit ends with an hour's silence. */
+/** The times at which the user's visits ended, latest first. */
 export function visitEnds(responses: readonly Signal[]): number[] {
   const ends: number[] = [];
   for (let at = responses.length - 1; at >= 0; at--)
-    if (!(responses[at + 1]?.time - responses[at].time < DAY / 24)) ends.push(responses[at].time);
+    if (!(responses[at + 1]?.time - responses[at].time < VISIT_GAP)) ends.push(responses[at].time);
   return ends;
 }
 

@@ -1,7 +1,7 @@
 import { topOf } from '../stats/top-list.js';
 import { sum } from '../stats/vector.js';
 import type { Genres } from './genres.js';
-import type { Profile, Weighted } from './profile.js';
+import { type Profile, shortShare, type Weighted } from './profile.js';
 
 /** Each genre's share of a horizon. An item with several genres is split between them. */
 export function genreShares({ signals, weights }: Weighted, genres: Genres): Float64Array {
@@ -17,7 +17,7 @@ export function genreShares({ signals, weights }: Weighted, genres: Genres): Flo
 /** The same for the current taste: `confidence` times the short horizon's, and the rest times the long's. */
 export function currentShares({ short, long }: Profile, confidence: number, genres: Genres): Float64Array {
   const [ofShort, ofLong] = [short, long].map((horizon) => genreShares(horizon, genres));
-  const share = long.signals.length > 0 ? confidence : 1;
+  const share = shortShare(long, confidence);
   return ofShort.map((own, genre) => share * own + (1 - share) * ofLong[genre]);
 }
 

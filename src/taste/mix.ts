@@ -1,4 +1,5 @@
 import { clamp } from '../stats/vector.js';
+import { THRESHOLDS } from './confidence.js';
 
 export const SOURCES = ['personal', 'diverse', 'popular', 'exploration', 'holdout'] as const;
 export type Source = (typeof SOURCES)[number];
@@ -10,7 +11,7 @@ const MIXES = [
   [0.85, 0.15, 0, 0],
 ];
 // A mix holds from its threshold up, and is eased into over this much below it.
-const [THRESHOLDS, RAMP] = [[0.4, 0.7], 0.1];
+const RAMP = 0.1;
 
 /** How many slots each source gets. `dither` is from 0 to 1, and makes 8.5 slots 8 or 9. */
 export function slotsFor(confidence: number, size: number, dither: number) {

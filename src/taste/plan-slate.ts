@@ -1,7 +1,7 @@
 import { rowOf } from '../stats/matrix.js';
 import { sum } from '../stats/vector.js';
 import type { Audiences } from './audiences.js';
-import { cohortOf } from './history.js';
+import { cohortOf, VISIT_GAP } from './history.js';
 import { currentShares, mainGenres } from './leanings.js';
 import { crossGenreFloor, type Source, slotsFor } from './mix.js';
 import { certain, type Odds } from './odds.js';
@@ -11,7 +11,6 @@ import type { Visitor } from './visitor.js';
 
 const [POPULAR, OF_EACH_GENRE, OPTIONS_A_SLOT, POOL_A_SLOT] = [50, 8, 3, 3];
 const [UNTRIED, UNTRIED_CHANCE, ALIKE] = [3, 0.25, 0.3];
-const HOUR = 3_600_000;
 
 export interface Plan {
   odds: Odds<number>;
@@ -74,7 +73,7 @@ export function planSlate(
     const own = scene.genres.of[item];
     return main.length > 0 && own.length > 0 && !own.some((genre) => main.includes(genre));
   };
-  const isFirstVisit = visitor.visits.length === 1 && at - visitor.visits[0] < HOUR;
+  const isFirstVisit = visitor.visits.length === 1 && at - visitor.visits[0] < VISIT_GAP;
   const near = isFirstVisit
     ? []
     : main.flatMap((genre) => audiences.adjacentTo(genre)).filter((genre) => !main.includes(genre));

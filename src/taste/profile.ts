@@ -2,7 +2,7 @@ import { DAY } from '../base/calendar.js';
 import type { Matrix } from '../stats/matrix.js';
 import { addTo, dotAt } from '../stats/subspace.js';
 import { sum } from '../stats/vector.js';
-import { earlier, type History, type Signal } from './history.js';
+import { earlier, type History, type Signal, VISIT_GAP } from './history.js';
 import { WIDTH } from './item-vectors.js';
 
 /** Half-lives in days. */
@@ -95,7 +95,7 @@ export function longHorizon({ responses, anchored, at }: History, { values }: Ma
   let before: Float32Array | undefined;
   for (let n = 0; n < signals.length; n++) {
     const { item, time } = signals[n];
-    if (time - signals[n - 1]?.time > DAY / 24) before = unit(total);
+    if (time - signals[n - 1]?.time > VISIT_GAP) before = unit(total);
     const isAnchor = anchored !== undefined && time <= anchored;
     if (before && !isAnchor && dotAt(before, 0, values, item * WIDTH, WIDTH) < FAR) weights[n] /= 2;
     addTo(total, 0, values, item * WIDTH, weights[n], WIDTH);
@@ -111,12 +111,15 @@ export function profileOf(history: History, vectors: Matrix): Profile {
   };
 }
 
+/** The short horizon's part of the current taste: all of it while there is no long one. */
+export const shortShare = (long: Weighted, confidence: number) => (long.signals.length > 0 ? confidence : 1);
+
 /** `confidence` times the short horizon, and the rest times the long. */
 export function currentTaste(
   { short, long }: Pick<Profile, 'short' | 'long'>,
   confidence: number,
 ): Float32Array {
-  const share = long.signals.length > 0 ? confidence : 1;
+  const share = shortShare(long, confidence);
   return unit(short.vector.map((value, k) => share * value + (1 - share) * long.vector[k]));
 }
 

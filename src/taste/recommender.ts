@@ -20,8 +20,7 @@ import type { Rules } from './signal-types.js';
 import { type Visitor, visitorOf } from './visitor.js';
 
 /** `slate` is what is served. The rest are for comparison: the ranker's own list, and two simple baselines. */
-export const POLICIES = ['slate', 'ranker', 'popular', 'average'] as const;
-export type Policy = (typeof POLICIES)[number];
+export type Policy = 'slate' | 'ranker' | 'popular' | 'average';
 
 export interface Manner extends Rules {
   holdout: number;
@@ -71,7 +70,7 @@ export class Recommender {
   }
 
   plan(visitor: Visitor, model: TasteModel, wish: Wish): Plan & { confidence: number; quiz?: string[] } {
-    const { scene, audiences } = this;
+    const { scene } = this;
     const { size, policy } = wish;
     const { responses, quiz, at } = visitor.history;
     const eligible = eligibleFor(visitor, scene, wish);
@@ -83,9 +82,9 @@ export class Recommender {
     });
     if (policy === 'popular')
       return listed(topOf(scene.trends.counts.likedLately, size, (item) => eligible[item] > 0));
-    const occasion = { scene, audiences, visitor, eligible, size };
+    const occasion = () => ({ scene, audiences: this.audiences, visitor, eligible, size });
     if (responses.length === 0)
-      return { ...planWelcome(occasion, [...quiz, ...(wish.genres ?? [])]), confidence };
+      return { ...planWelcome(occasion(), [...quiz, ...(wish.genres ?? [])]), confidence };
     if (policy === 'average') {
       const { vector } = averaged(
         faded(responses, at, () => AVERAGE_DAYS),
@@ -103,7 +102,10 @@ export class Recommender {
       );
     // The same all day for a user, so that it is part of the situation and no part of the draw.
     const dither = salt(visitor.hash, Math.floor(at / DAY)) / 2 ** 53;
-    return { ...planSlate(occasion, { confidence, dither, holdout: this.manner.holdout }, rank), confidence };
+    return {
+      ...planSlate(occasion(), { confidence, dither, holdout: this.manner.holdout }, rank),
+      confidence,
+    };
   }
 
   /** The eligible ones of a caller's items, best first. */

@@ -1,4 +1,5 @@
 import type { Interval } from '../base/estimate.js';
+import type { Verdict } from '../base/verdict.js';
 import { count, percent } from '../base/words.js';
 import { Z95 } from '../stats/proportion.js';
 import type { Ratio } from '../stats/ratio.js';
@@ -30,8 +31,8 @@ export function whyUntold(
     : undefined;
 }
 
-export const VERDICTS = ['pass', 'fail', 'insufficient-evidence'] as const;
-export type Verdict = (typeof VERDICTS)[number];
+/** Standard errors. A candidate may be gated every day, so one look must be strict. */
+export const DAILY_LOOK = 2.5;
 
 /** A pass is surely within `tolerance`, a share of the live one's rate. A fail is surely worse, and may be beyond it. */
 export function compareRates(

@@ -7,7 +7,14 @@ import { decimal } from '../column-number.js';
 import { LIMITS, overLimit, tooManyColumns } from '../limits.js';
 import { openArray, openFile } from '../open-records.js';
 import type { RowInput } from '../open-rows.js';
-import { isBlank, type RawRecord, type Reading, type RecordSource, type Values } from '../records.js';
+import {
+  isBlank,
+  type RawRecord,
+  type Reading,
+  type RecordSource,
+  settleColumn,
+  type Values,
+} from '../records.js';
 import { TimeReader } from '../time-reader.js';
 import type { TasteOptions } from './taste-options.js';
 
@@ -74,9 +81,7 @@ export class NamedRows<Role extends string> {
         for (const name in values) this.names.add(name);
       if (this.names.size > LIMITS.columns) throw tooManyColumns(this.name);
       if (this.names.size > known) this.#findColumns();
-      for (const column of timed.flatMap((role) => this.columns[role] ?? []))
-        if (records.some(({ values }) => this.#times.needsSurvey(values[column])))
-          await this.#times.survey(cellsOf(source, column));
+      for (const role of timed) await settleColumn(this.#times, source, this.columns[role], records);
       if (records.length > 0) yield records;
     }
   }
@@ -171,8 +176,4 @@ export class NamedRows<Role extends string> {
       used.add(column);
     }
   }
-}
-
-async function* cellsOf(source: RecordSource, column: string): AsyncGenerator<unknown[]> {
-  for await (const records of source.chunks()) yield records.map(({ values }) => values[column]);
 }

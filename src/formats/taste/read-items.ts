@@ -87,10 +87,8 @@ function hiddenIn(rows: NamedRows<ItemColumn>): boolean | undefined {
   const states = (['published', 'status', 'visibility', 'inStock'] as const).flatMap(
     (role) => rows.word(role) ?? [],
   );
-  return (
-    rows.flag('hidden') ||
-    (states.length > 0 ? states.some((state) => OFF_SALE.test(state)) : rows.flag('hidden'))
-  );
+  const hidden = rows.flag('hidden');
+  return hidden || states.length === 0 ? hidden : states.some((state) => OFF_SALE.test(state));
 }
 
 function descriptionIn(rows: NamedRows<ItemColumn>): Partial<TasteItem> {

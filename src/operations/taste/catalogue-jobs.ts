@@ -23,7 +23,7 @@ function fitUntil({ log, shelf, manner, last, onProgress }: OpenPast, until: num
 }
 
 /** Also fits the first ranker as soon as there is enough to learn from, and takes erased users out of the others. */
-export async function refreshCatalogue(opened: Catalogue) {
+async function refreshAll(opened: Catalogue) {
   await applyRetention(opened);
   const { past, scene } = await refreshScene(opened);
   const { erasures, erasuresFitted } = opened.state;
@@ -34,7 +34,12 @@ export async function refreshCatalogue(opened: Catalogue) {
   await changeCatalogue(opened, async ({ state }) => {
     state.erasuresFitted = erasures;
   });
-  return { past: { events: past.log.size, items: past.shelf.size }, first, notes: past.notes };
+  return { past, scene, first };
+}
+
+export async function refreshCatalogue(opened: Catalogue) {
+  const { log, shelf, notes } = (await refreshAll(opened)).past;
+  return { past: { events: log.size, items: shelf.size }, notes };
 }
 
 /** The live ranker, the one before it, one on trial and the newest are fitted again as they were. The rest lose their weights. */
@@ -61,7 +66,7 @@ async function refitWithoutErased(
         await writeVersion(catalogue, 'ranker', {
           ...own,
           weights: refitted.get(own.version),
-        } as RankerVersion);
+        });
     state.previous = state.previous.slice(-1);
     await record(
       catalogue,
@@ -103,11 +108,11 @@ async function addRanker(
 /** The latest slates are kept from it, since a gate may use only those that it has not learnt from. */
 export async function trainRanker(opened: Catalogue): Promise<Pick<RankerVersion, 'version' | 'lessons'>> {
   const isFirst = (await nextVersion(opened, 'ranker')) === 1;
-  if (isFirst || opened.state.erasures > opened.state.erasuresFitted) {
-    const { first } = await refreshCatalogue(opened);
-    if (first) return first;
-  }
-  const { past, scene } = await refreshScene(opened);
+  const { past, scene, first } =
+    isFirst || opened.state.erasures > opened.state.erasuresFitted
+      ? await refreshAll(opened)
+      : { ...(await refreshScene(opened)), first: undefined };
+  if (first) return first;
   const served = past.last - ((await firstSlateTime(opened)) ?? past.last);
   const made = await addRanker(opened, past, past.last - Math.max(0, Math.min(WINDOW, served / 2)), scene);
   if (made) return made;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { estimate, interval } from '../../base/estimate.js';
 import { TASTE_ALERTS } from '../../base/taste-event.js';
-import { VERDICTS } from '../../taste/verdicts.js';
+import { VERDICTS } from '../../base/verdict.js';
 import * as field from '../fields.js';
 import { defineCatalogueOperation } from './define.js';
 import * as taste from './taste-fields.js';

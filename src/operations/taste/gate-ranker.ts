@@ -3,16 +3,13 @@ import { count } from '../../base/words.js';
 import { writeVersion } from '../../store/taste/versions.js';
 import { offPolicy } from '../../taste/off-policy.js';
 import { isReplayable, replayTrials } from '../../taste/replay.js';
-import { changeInWords, compareRates, whyUntold } from '../../taste/verdicts.js';
+import { changeInWords, compareRates, DAILY_LOOK, whyUntold } from '../../taste/verdicts.js';
 import { accountsOf } from './accounts.js';
 import { type Catalogue, changeCatalogue, record } from './catalogue.js';
 import { pastOf } from './past.js';
-import { findRanker, modelOf, type RankerVersion } from './rankers.js';
+import { findRanker, modelOf } from './rankers.js';
 import { judgeSplit } from './split.js';
 import type { RankerGate } from './upkeep.js';
-
-// Standard errors. A candidate may be gated every day, so one look must be strict.
-const SURE = 2.5;
 
 async function judge(
   catalogue: Catalogue,
@@ -51,7 +48,7 @@ async function judge(
       : whyUntold(trials[0], candidate);
   if (untold)
     return { basis: 'replay', verdict: 'insufficient-evidence', summary: untold, slots, change: null };
-  const { verdict, change } = compareRates(candidate.terms, live.terms, settings.tolerance, SURE);
+  const { verdict, change } = compareRates(candidate.terms, live.terms, settings.tolerance, DAILY_LOOK);
   const summary = `Replayed on ${count(slots, 'slot')} ${since}, it gets ${changeInWords(change, settings.tolerance)}`;
   return { basis: 'replay', verdict, summary, slots, change };
 }
@@ -63,7 +60,7 @@ export async function gateRanker(opened: Catalogue, { version }: { version: numb
     await writeVersion(catalogue, 'ranker', {
       ...(await findRanker(catalogue, version)),
       gate: { verdict, against },
-    } as RankerVersion);
+    });
     await record(catalogue, 'gated', `Version ${version} against version ${against}: ${verdict}. ${summary}`);
   });
   return result;

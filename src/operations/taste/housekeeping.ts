@@ -1,4 +1,4 @@
-import { iso } from '../../base/calendar.js';
+import { DAY, iso } from '../../base/calendar.js';
 import { isGuest, usualType } from '../../base/taste-event.js';
 import { list } from '../../base/words.js';
 import { readLog, writeCatalogue } from '../../store/taste/catalogues.js';
@@ -27,7 +27,7 @@ export async function changeSettings(
     catalogue.state.changes++;
     const notes = given.retentionDays
       ? [
-          `The next refresh deletes all events and slates from before ${iso(catalogue.workspace.now() - given.retentionDays * 86_400_000).slice(0, 10)}.`,
+          `The next refresh deletes all events and slates from before ${iso(catalogue.workspace.now() - given.retentionDays * DAY).slice(0, 10)}.`,
         ]
       : [];
     return { ...resultOn(name, notes), settings };

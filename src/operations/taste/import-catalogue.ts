@@ -61,11 +61,12 @@ async function store(input: ImportInput, context: WorkspaceContext) {
     // A few items, or rows that only limit them, are no list of all that there are.
     const isLimiting = listed.every(onlyLimits);
     state.hasList ||= !isLimiting && 2 * listed.length >= (state.scene?.items ?? 0);
+    const mustExist = state.hasList && isLimiting ? listed : [];
     const known = await findItems(
       catalogue,
-      listed.map(({ id }) => id),
+      mustExist.map(({ id }) => id),
     );
-    const strays = new Set(listed.filter(({ id }) => state.hasList && isLimiting && !known.has(id)));
+    const strays = new Set(mustExist.filter(({ id }) => !known.has(id)));
     if (strays.size > 0)
       notes.push(`Left out ${shownList([...strays].map(({ id }) => id))}, which the catalogue lacks.`);
     const { isDescribed, ...items } = await storeItems(catalogue, [

@@ -87,9 +87,9 @@ function mannerFor(settings: CatalogueSettings, log: EventLog, notes: string[]) 
 function shelfOf(log: EventLog, { items, isWhole }: OpenPast['list'], notes: string[]): Shelf {
   const named = log.items();
   const shelf = Shelf.of(items, named, isWhole);
-  const unlisted = isWhole ? shelf.size - new Set(items.map(({ id }) => id)).size : 0;
+  const listed = new Set(items.map(({ id }) => id));
+  const unlisted = isWhole ? shelf.size - listed.size : 0;
   if (unlisted > 0) {
-    const listed = new Set(items.map(({ id }) => id));
     const example = shown(named.find((id) => !listed.has(id)));
     const how = unlisted === named.length ? ' None of their ids is in it: check the columns.' : '';
     notes.push(

@@ -9,7 +9,7 @@ import {
   resultOn,
   tasteCommand,
 } from './catalogue.js';
-import { chosenCandidate, type RankerVersion } from './rankers.js';
+import { chosenCandidate, hasPassed, type RankerVersion } from './rankers.js';
 import type { PromoteInput } from './upkeep.js';
 
 /** A split of rankers ends with any change of the live one, since its arms would no longer compare. */
@@ -19,7 +19,7 @@ function endSplit({ state }: Catalogue): void {
 
 export async function makeLive(catalogue: Catalogue, ranker: RankerVersion, why: string): Promise<void> {
   const { state } = catalogue;
-  await writeVersion(catalogue, 'ranker', { ...ranker, wasLive: true } as RankerVersion);
+  await writeVersion(catalogue, 'ranker', { ...ranker, wasLive: true });
   await record(catalogue, 'promoted', `Version ${ranker.version} replaced version ${state.live}. ${why}`);
   state.previous = [...state.previous, state.live];
   state.live = ranker.version;
@@ -35,15 +35,15 @@ export async function promote(
   return changeCatalogue(await openCatalogue(name, context), async (catalogue) => {
     const ranker = await chosenCandidate(catalogue, version);
     const { live } = catalogue.state;
-    const hasPassed = ranker.gate?.verdict === 'pass' && ranker.gate.against === live;
-    if (!hasPassed && !force) {
+    const isCleared = hasPassed(ranker, live);
+    if (!isCleared && !force) {
       const refused = `Version ${ranker.version} has not passed a gate against version ${live}. Run ${tasteCommand(catalogue, 'gate', [ranker.version])}, or add --force with --reason.`;
       return { ...resultOn(name), live, replaced: null, refused };
     }
     await makeLive(
       catalogue,
       ranker,
-      `${hasPassed ? 'It passed its gate.' : 'It was forced.'} ${reason ?? ''}`.trim(),
+      `${isCleared ? 'It passed its gate.' : 'It was forced.'} ${reason ?? ''}`.trim(),
     );
     return { ...resultOn(name), live: ranker.version, replaced: live, refused: null };
   });

@@ -1,8 +1,8 @@
 import { InputError } from '../../base/errors.js';
+import type { Verdict } from '../../base/verdict.js';
 import { readVersions } from '../../store/taste/versions.js';
 import type { ConfidenceModel } from '../../taste/confidence.js';
 import { PRIOR_MODEL, type TasteModel } from '../../taste/model.js';
-import type { Verdict } from '../../taste/verdicts.js';
 import { type Catalogue, tasteCommand } from './catalogue.js';
 
 /** A ranker as the store keeps it. */
@@ -47,6 +47,9 @@ export async function modelOf(catalogue: Catalogue, version: number): Promise<Ta
     ranker: { linear: Float32Array.from(linear), shifts: Float32Array.from(shifts) },
   };
 }
+
+export const hasPassed = ({ gate }: RankerVersion, live: number) =>
+  gate?.verdict === 'pass' && gate.against === live;
 
 /** The newest version, if it has never been live. */
 export async function candidateOf(catalogue: Catalogue): Promise<RankerVersion | undefined> {

@@ -61,8 +61,9 @@ export async function recordEvents(
       own.state.ratingScale ||= scale;
     });
   const recorded = await addLiveEvents(catalogue, events);
-  const listed = await findItems(catalogue, state.hasList ? log.items() : []);
-  const unlisted = state.hasList ? log.items().filter((id) => !listed.has(id)) : [];
+  const named = state.hasList ? log.items() : [];
+  const listed = await findItems(catalogue, named);
+  const unlisted = named.filter((id) => !listed.has(id));
   const all = [
     ...notes,
     ...unknownTypeNotes(log.types, settings),

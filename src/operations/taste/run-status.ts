@@ -15,7 +15,7 @@ import { type Catalogue, resultOn, tasteCommand } from './catalogue.js';
 import { pastCounter } from './counter.js';
 import type { CohortFigures, StatusInput, TasteStatus } from './evidence.js';
 import { momentOf, type OpenPast, openPast, pastAt } from './past.js';
-import { candidateOf } from './rankers.js';
+import { candidateOf, hasPassed } from './rankers.js';
 import { judgeSplit } from './split.js';
 
 /** `salt` names the group, and is secret where the noise must not be worked back. */
@@ -67,7 +67,7 @@ function singleGenreOf(accounts: readonly Account[]) {
 
 async function nextFor(verdict: TasteStatus['verdict'], catalogue?: Catalogue): Promise<TasteStatus['next']> {
   const candidate = catalogue && (await candidateOf(catalogue));
-  if (candidate?.gate?.verdict === 'pass' && candidate.gate.against === catalogue?.state.live)
+  if (candidate && hasPassed(candidate, catalogue.state.live))
     return {
       message: `Version ${candidate.version} has passed its gate.`,
       command: tasteCommand(catalogue, 'promote'),

@@ -11,6 +11,7 @@ import { addSlates } from '../../store/taste/slates.js';
 import { addLiveEvents, usersBefore } from '../../store/taste/user-events.js';
 import { tierOf } from '../../taste/confidence.js';
 import type { Limits } from '../../taste/eligibility.js';
+import type { TasteModel } from '../../taste/model.js';
 import { certain } from '../../taste/odds.js';
 import type { Plan } from '../../taste/plan-slate.js';
 import { reasonFor } from '../../taste/reasons.js';
@@ -32,7 +33,7 @@ type Request = Pick<
 >;
 type Planner = (
   visitor: Visitor,
-  model: Awaited<ReturnType<Counter['model']>>,
+  model: TasteModel,
 ) => Plan & { confidence: number; quiz?: string[]; isGiven?: boolean };
 
 const limitsOf = (

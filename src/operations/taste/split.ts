@@ -5,7 +5,7 @@ import { hashString } from '../../stats/hash.js';
 import { Ratio } from '../../stats/ratio.js';
 import type { Account } from '../../taste/health/observe.js';
 import { FEWEST_USERS } from '../../taste/privacy.js';
-import { changeInWords, compareRates } from '../../taste/verdicts.js';
+import { changeInWords, compareRates, DAILY_LOOK } from '../../taste/verdicts.js';
 import type { WorkspaceContext } from '../operation.js';
 import { chosenTemplate } from './blurbs/templates.js';
 import {
@@ -22,7 +22,6 @@ import type { SplitInput } from './upkeep.js';
 
 // Anything new is clicked more at first, and a weekly rhythm needs whole weeks.
 const SHORTEST_DAYS = 28;
-const SURE = 2.5;
 
 /** The ranker that a user gets. A user stays in one arm, and each split deals them anew. */
 export function armOf({ state: { live, split }, secret }: Catalogue, user: string) {
@@ -90,7 +89,7 @@ export function judgeSplit({ workspace, settings }: Catalogue, split: Split, acc
       : (Math.min(usual.clusters, trial.clusters) < FEWEST_USERS || usual.top < 20) &&
         `Each arm needs ${FEWEST_USERS} users who were displayed a slate, and some successes.`;
   if (waiting) return { ...base, verdict: 'insufficient-evidence' as const, summary: waiting, change: null };
-  const { verdict, change } = compareRates(trial, usual, settings.tolerance, SURE);
+  const { verdict, change } = compareRates(trial, usual, settings.tolerance, DAILY_LOOK);
   return {
     ...base,
     verdict,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { interval } from '../../base/estimate.js';
-import { VERDICTS } from '../../taste/verdicts.js';
+import { VERDICTS } from '../../base/verdict.js';
 import * as field from '../fields.js';
 import { settingFields, shownSettings } from './catalogue-settings.js';
 import { defineCatalogueOperation } from './define.js';

@@ -31,11 +31,8 @@ export async function findSlates<Slate>(
   scope: CatalogueScope,
   by: 'id' | 'user',
   values: readonly string[],
-  since = 0,
 ): Promise<Slate[]> {
-  const rows = await forAll(values, (some) =>
-    slatesOf(scope).where(by, 'in', some).where('time', '>=', since),
-  );
+  const rows = await forAll(values, (some) => slatesOf(scope).where(by, 'in', some));
   return rows.map(({ body }) => body as Slate);
 }
 

@@ -18,10 +18,10 @@ export async function readVersions<Detail>({ db, catalogue }: CatalogueScope, ki
   return rows.map((row) => ({ ...(row.detail as Detail), version: row.version }));
 }
 
-export async function writeVersion(
+export async function writeVersion<Version extends { version: number }>(
   { db, catalogue }: CatalogueScope,
   kind: Kind,
-  { version, ...rest }: { version: number },
+  { version, ...rest }: Version,
 ): Promise<void> {
   const detail = JSON.stringify(rest);
   await db

@@ -1,11 +1,12 @@
 import { DAY } from '../../base/calendar.js';
 import type { OnProgress } from '../../base/progress.js';
 import { isGuest, type TasteEvent, usualType } from '../../base/taste-event.js';
+import { sum } from '../../stats/vector.js';
 import { tierOf } from '../confidence.js';
 import { attentionCurve, type Display } from '../displays.js';
 import { COHORTS, cohortOf, earlier, type History, WINDOW } from '../history.js';
 import type { TasteModel } from '../model.js';
-import { cosine, currentTaste, HORIZONS, type Profile } from '../profile.js';
+import { cosine, currentTaste, HORIZONS, type Profile, shortShare } from '../profile.js';
 import type { Recommender } from '../recommender.js';
 import { visitorOf } from '../visitor.js';
 import { mondayOf, Tally, WEEK } from './tally.js';
@@ -165,9 +166,9 @@ export function evidenceOf(
   confidence: number,
   at: number,
 ): { age: number; halfLife: number } {
-  const share = long.signals.length > 0 ? confidence : 1;
+  const share = shortShare(long, confidence);
   const parts = [short, long].flatMap(({ signals, weights }, which) => {
-    const total = weights.reduce((all, weight) => all + Math.abs(weight), 0) || 1;
+    const total = sum(weights.map(Math.abs)) || 1;
     return signals.map(({ time }, n) => ({
       time,
       weight: ((which ? 1 - share : share) * Math.abs(weights[n])) / total,

@@ -1,5 +1,6 @@
 import { DAY } from '../../base/calendar.js';
 import { Ratio } from '../../stats/ratio.js';
+import { sum } from '../../stats/vector.js';
 
 /** What a group of users did over some time. Each ratio is by user. */
 export class Tally {
@@ -41,9 +42,7 @@ const FEWEST_CHOICES = 30;
 
 /** KL(chosen ‖ recommended) in nats, less what chance alone would give (Miller 1955). Steck (2018) calls it miscalibration. */
 export function genreDivergence({ chosen, recommended }: Tally): number | undefined {
-  const [choices, slots] = [chosen, recommended].map((counts) =>
-    counts.reduce((total, own) => total + own, 0),
-  );
+  const [choices, slots] = [chosen, recommended].map(sum);
   if (choices < FEWEST_CHOICES || slots < FEWEST_CHOICES) return undefined;
   let divergence = 0;
   chosen.forEach((count, genre) => {

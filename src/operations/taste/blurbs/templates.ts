@@ -1,8 +1,8 @@
 import { InputError } from '../../../base/errors.js';
 import type { Interval } from '../../../base/estimate.js';
+import type { Verdict } from '../../../base/verdict.js';
 import type { LlmSettings } from '../../../llm/llm-settings.js';
 import { readVersions } from '../../../store/taste/versions.js';
-import type { Verdict } from '../../../taste/verdicts.js';
 import type { WorkspaceContext } from '../../operation.js';
 import type { Templates } from '../blurbs.js';
 import {
